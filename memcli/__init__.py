@@ -1,0 +1,1 @@
+"""A personal memory for AI chats and notes."""
