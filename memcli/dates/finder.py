@@ -7,26 +7,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from memcli.dates import holidays, named, relative, spans
-from memcli.dates.durations import LENGTH, read_length
+from memcli.dates import holidays, named, relative
+from memcli.dates.leads import with_lead
 from memcli.dates.phrase import DatePhrase, Relation
 from memcli.dates.rules import DIGITS, Reading, Rule, Site
 from memcli.dates.spans import ONE_DAY, Span
 from memcli.dates.tense import Outlook, Tense
-from memcli.dates.words import MONTH, SEASON, UNIT_DAYS, WEEKDAY, compiled, either, ends_with, fold
+from memcli.dates.words import MONTH, SEASON, WEEKDAY, compiled, either, ends_with, fold
 from memcli.errors import MemError
 from memcli.records import Period
 
 _RULES = [*named.RULES, *holidays.RULES, *relative.RULES]
 _TRIGGERS = frozenset().union(*(rule.triggers for rule in _RULES))
 
-_PARTS = {  # Which part, of how many.
-    **dict.fromkeys(("early", "early in", "beginning of", "start of"), (0, 3)),
-    **dict.fromkeys(("mid", "middle of", "halfway through"), (1, 3)),
-    **dict.fromkeys(("late", "late in", "end of"), (2, 3)),
-    "first half of": (0, 2),
-    "second half of": (1, 2),
-}
 _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("since", "ever since", "starting", "starting from", "starting on"), "since"),
     **dict.fromkeys(("starting in", "effective", "as from"), "since"),
@@ -34,9 +27,10 @@ _RELATIONS: dict[str, Relation] = {
     **dict.fromkeys(("before", "prior to", "earlier than"), "before"),
     **dict.fromkeys(("after", "later than"), "after"),
 }
-_PART = rf"(?:the )?(?P<part>{either(_PARTS)})[ -](?:the )?"
 _RELATION = rf"(?P<word>{either(_RELATIONS)}) (?:about |around |the )?"
-_HABIT = rf"(?:every|each)(?: other| single| second)? (?:(?:{WEEKDAY}|{MONTH}|{SEASON})(?:,? and |, | or |/| to |-))*"
+_LISTED = rf"(?:{WEEKDAY}|{MONTH}|{SEASON})(?:,? and |, | or |/| to |-)"
+_HABIT = rf"(?:every|each)(?: other| single| second)? (?:{_LISTED})*"
+_ONWARDS = r" (?:onwards?\b|forward\b|on(?![ \w])|(?:to|until) now\b)"
 _RESCHEDULED = (
     r"(?:moved?|moving|changed?|pushed|postponed|rescheduled|switched|shifted|slipped)\b[^.!?]* from "
 )
@@ -109,7 +103,7 @@ def _phrases(
                     candidates.append(_Found(*match.span(), reading, rule, site))
     phrases: list[DatePhrase] = []
     for found in _with_ranges(_longest([_modified(found, folded) for found in candidates]), folded):
-        if (trusted or not found.reading.doubtful) and not ends_with(_HABIT, folded, found.start):
+        if (trusted or not found.reading.doubtful) and not _is_habit(found, folded):
             phrases.append(_phrase(found, folded, phrases[-1].end if phrases else 0))
     return phrases
 
@@ -120,6 +114,14 @@ def _read(rule: Rule, site: Site) -> Reading | None:
     except (ValueError, OverflowError):
         return None
     return reading if reading and reading.span.first.year >= 1000 and reading.span.last.year < 3000 else None
+
+
+def _is_habit(found: _Found, folded: str) -> bool:
+    if ends_with("(?:every|each) .*", folded, found.start) and ends_with(_HABIT, folded, found.start):
+        return True
+    working_days = found.reading.relation == "between" and "weekday" in found.site.match.re.groupindex
+    timeless = found.reading.relative and not found.site["which"] and not found.site["day"]
+    return working_days and timeless and not found.site.trusted and found.site.outlook() == "unknown"
 
 
 def _in_address(match: re.Match[str]) -> bool:
@@ -146,39 +148,8 @@ def _priority(found: _Found) -> tuple[bool, int]:
 
 
 def _modified(found: _Found, folded: str) -> _Found:
-    """Takes in a leading "early", "the week of" or "two days before"."""
-    reading = found.reading
-    first, last, _ = reading.span
-    if first != last and (lead := ends_with(_PART, folded, found.start)):
-        if lead["part"] == "late" and ends_with("(?:my|our|his|her) ", folded, lead.start()):
-            return found
-        span = spans.part(reading.span, *_PARTS[lead["part"]])
-        slack = max(1, (span.last - span.first).days // 4)
-        reading = replace(reading, span=span, slack=slack, doubtful=False, recurring=False)
-    elif first == last and (lead := ends_with(r"(?:the )?(weekend|week) (?:of )", folded, found.start)):
-        reading = Reading(spans.calendar_unit(first, lead[1]), reading.relative, doubtful=reading.doubtful)
-    elif first == last and (lead := _offset_before(folded, found.start)):
-        amount, unit = read_length(lead) if lead["count"] else (1, "week" if lead["one"] == "week" else "day")
-        heading = -1 if lead["way"] == "before" else 1
-        try:
-            span = spans.day(spans.shift(first, heading * amount, unit))
-        except (ValueError, OverflowError):
-            return found
-        reading = Reading(span, reading.relative, int(UNIT_DAYS[unit] / 2), doubtful=reading.doubtful)
-    else:
-        return found
-    return replace(found, start=lead.start(), reading=reading)
-
-
-def _offset_before(folded: str, position: int) -> re.Match[str] | None:
-    if not folded.endswith(("before ", "after ", "from "), 0, position):
-        return None
-    lead = ends_with(
-        rf"(?:{LENGTH}|the (?P<one>day|night|week)) (?P<way>before|after|from) ", folded, position
-    )
-    is_rate = lead and ends_with(r"(?:days?|hours?|times|once|twice|\d+k?) ", folded, lead.start())
-    begins = lead and lead["way"] == "from" and not folded.startswith(("to", "yesterday"), position)
-    return None if is_rate or begins else lead
+    start, reading = with_lead(found.reading, folded, found.start)
+    return replace(found, start=start, reading=reading)
 
 
 def _with_ranges(found: list[_Found], folded: str) -> Iterator[_Found]:
@@ -200,11 +171,9 @@ def _range(left: _Found, right: _Found, folded: str) -> _Found | None:
     ):
         return None
     begin, finish = left.reading, right.reading
-    if begin.recurring and not finish.recurring:
-        begin = _seen_from(left, finish.span.last, "past")
-    elif begin.recurring and left.site.outlook() in ("present", "future") and begin.relative:
-        finish = _seen_from(right, begin.span.first, "future")
-    elif begin.recurring and begin.relative and not finish.relative:  # "the 3rd to 9 May"
+    if (begin.recurring and not finish.recurring) or (
+        begin.recurring and begin.relative and not finish.relative
+    ):
         begin = _seen_from(left, finish.span.last, "past")
     elif finish.recurring:
         finish = _seen_from(right, begin.span.first, "future")
@@ -229,9 +198,8 @@ def _phrase(found: _Found, folded: str, earliest: int) -> DatePhrase:
         relation, start = _RELATIONS[lead["word"]], lead.start()
     elif relation == "between" and lead and lead.start() >= earliest:
         start = lead.start()
-    elif relation == "on" and (lead := ends_with("from ", folded, start)):
-        if tail := compiled(r" (?:onwards?\b|forward\b|on(?![ \w])|(?:to|until) now\b)").match(folded, end):
-            relation, start, end = "since", lead.start(), tail.end()
+    elif (lead := ends_with("from ", folded, start)) and (tail := compiled(_ONWARDS).match(folded, end)):
+        relation, start, end = "since", lead.start(), tail.end()
     hedged = ends_with(r"(?:around|about|circa|roughly|sometime around) ", folded, found.start)
     slack = reading.slack or (max(2, (reading.span.last - reading.span.first).days // 2) if hedged else 0)
     return DatePhrase(

@@ -49,7 +49,7 @@ _TO = r"(?: ?- ?| (?:to|until|till|through|thru|(?P<and>and)) )(?:the )?"
 _MONTH = rf"(?P<month>{MONTH})(?:\.(?=,? ?\d))?"
 _WHICH = rf"(?:(?P<which>{WHICH}) )?"
 _NTH = r"(?P<nth>first|1st|second|2nd|third|3rd|fourth|4th|last|final)"
-_IN_MONTH = rf"(?:{_WHICH}{_MONTH}{OF_YEAR}?|(?P<step>last|this|next|the) month)"
+_IN_MONTH = rf"(?:{_WHICH}{_MONTH}{OF_YEAR}?|(?P<step>last|previous|this|next|the) month)"
 
 
 def _in_month(site: Site, year: int, month: int) -> Span:
@@ -87,7 +87,7 @@ def _day_of_near_month(site: Site) -> Reading | None:
     month = spans.calendar_unit(site.today, "month", direction(site["step"])).first
     if site["day"].isdigit() and not site["last"]:  # "I ran 12 last month"
         return None
-    doubtful = site["day"].isdigit() and not site.follows("from|between")
+    doubtful = site["day"].isdigit() and not site["of"] and not site.follows("from|between")
     return _days(site, _in_month(site, month.year, month.month), doubtful=doubtful)
 
 
@@ -103,7 +103,7 @@ def _day_alone(site: Site) -> Reading:
     near = [span for span in fitting if abs((span.first - site.today).days) <= 31]
     if near:
         return Reading(min(near, key=lambda span: abs(span.first - site.today)), relative=True)
-    introduced = site["weekday"] or site.follows("on|since|until|till|by|before|after|due|from|for")
+    introduced = site["weekday"] or site.follows("on|since|until|till|by|before|after|due|from|for|week of")
     spelt = site["day"][0].isalpha() and not site["weekday"] and not site.follows("on|since|until|by")
     sure = introduced and not spelt and site.precedes(_CLAUSE_GOES_ON)
     return Reading(site.choose(options), relative=True, recurring=True, doubtful=not sure)
@@ -126,6 +126,18 @@ def _nth_of_month(site: Site) -> Reading:
         span = within(site.today.year, site.today.month + direction(site["step"]))
         return Reading(span, relative=True, doubtful=site["step"] == "the")
     return Reading(site.yearly(lambda year: within(year, MONTHS[site["month"]])))
+
+
+def _week_of_year(site: Site) -> Reading:
+    """Numbered as in ISO 8601."""
+
+    def in_year(year: int) -> Span:
+        if site["nth"] in ("last", "final"):
+            return spans.calendar_unit(dt.date(year, 12, 28), "week")
+        number = int(read_count(site["nth"] or site["number"]))
+        return spans.calendar_unit(dt.date.fromisocalendar(year, number, 1), "week")
+
+    return Reading(site.yearly(in_year))
 
 
 def _month(site: Site) -> Reading | None:
@@ -214,7 +226,15 @@ def _year_first(site: Site) -> Reading:
     date = dt.date(year, month, int(site["day"] or 1))
     if site["day"]:
         return Reading(spans.day(date))
-    return Reading(spans.months(year, month), doubtful=not site.follows(_ALWAYS_TEMPORAL))
+    return _month_and_year(site)
+
+
+def _month_and_year(site: Site) -> Reading:
+    year, month = int(site["year"]), MONTHS.get(site["month"]) or int(site["month"])
+    padded = len(site["month"]) > 1 and site["mark"] != "." and site["month"] not in _ALSO_VERBS
+    two_years = site["mark"] and month == (year + 1) % 100  # "the 2011-12 season"
+    sure = (padded and not two_years and year > 1900) or site.follows(_ALWAYS_TEMPORAL)
+    return Reading(spans.months(year, month), doubtful=not sure or site.precedes(r"-\d"))
 
 
 def _numeric(site: Site) -> Reading | None:
@@ -231,7 +251,8 @@ def _numeric(site: Site) -> Reading | None:
     could_be_fraction = not site["year"] and one < two <= 10 and not site.precedes(_CLAUSE_GOES_ON)
     introduced = site["weekday"] or site.follows("on|since|until|till|due|dated|as of|starting|effective|by")
     padded = not site["year"] or len(site["one"] + site["two"]) == 4
-    sure = introduced and padded and not could_be_fraction
+    zero_led = site["mark"] == "/" and "0" in (site["one"][0], site["two"][0])
+    sure = (introduced or zero_led) and padded and not could_be_fraction
     return Reading(span, recurring=not site["year"], doubtful=not sure)
 
 
@@ -244,13 +265,13 @@ RULES = [
     ),
     rule(
         MONTHS,
-        rf"{_LEAD}{_WHICH}{_MONTH}(?: the |[ /-]|)(?P<day>{DAY}|{CARDINAL}(?=,? \d{{4}}))"
+        rf"{_LEAD}{_WHICH}{_MONTH}(?: the |[ /-]|)(?P<day>{DAY}|{CARDINAL}(?=,? \d{{4}}|[.!?]|$))"
         rf"(?:{_TO}(?P<last>{DAY})(?! ?(?:of )?{MONTH}\b))?(?:(?=\W){OF_YEAR})?",
         _day_of_month,
     ),
     rule(
         "month",
-        rf"{_LEAD}(?P<day>{DAY})(?:{_TO}(?P<last>{DAY}))? (?:of |in )?(?P<step>last|this|next) month",
+        rf"{_LEAD}(?P<day>{DAY})(?:{_TO}(?P<last>{DAY}))? (?:(?P<of>of )|in )?(?P<step>last|this|next) month",
         _day_of_near_month,
     ),
     rule(
@@ -268,6 +289,10 @@ RULES = [
     rule("q h", rf"(?P<code>[qh])(?P<number>[1-4]){OF_YEAR}?", _part_of_year),
     rule("q h", rf"(?P<year>{YEAR})[ -]?(?P<code>[qh])(?P<number>[1-4])", _part_of_year),
     rule("quarter", rf"(?:the )?{_NTH} (?P<size>quarter){OF_YEAR}", _part_of_year),
+    rule("week", rf"(?:the )?{_NTH} week{OF_YEAR}", _week_of_year),
+    rule("week", rf"week (?P<number>\d\d?){OF_YEAR}", _week_of_year),
+    rule([DIGITS], rf"(?P<month>0?[1-9]|1[0-2])[/-](?P<year>{YEAR})", _month_and_year),
+    rule(MONTHS, rf"(?<!in )(?P<year>{YEAR}) (?P<month>{MONTH})(?! ?\d)", _month_and_year),
     rule([DIGITS], rf"(?P<year>{YEAR})", _year),
     rule([DIGITS], r"(?P<decade>(?:19|20)?\d0)'?s", _decade),
     rule(

@@ -9,7 +9,18 @@ from memcli.dates.durations import LENGTH, read_length
 from memcli.dates.numbers import is_vague, read_count
 from memcli.dates.rules import WHICH, Reading, Site, direction, rule
 from memcli.dates.spans import ONE_DAY, Span
-from memcli.dates.words import COUNT, FULL_WEEKDAYS, HEDGE, UNIT, UNIT_DAYS, UNITS, WEEKDAY, WEEKDAYS, either
+from memcli.dates.words import (
+    COUNT,
+    FULL_WEEKDAYS,
+    HEDGE,
+    UNIT,
+    UNIT_DAYS,
+    UNITS,
+    WEEKDAY,
+    WEEKDAYS,
+    compiled,
+    either,
+)
 
 _NEAR_DAYS = {
     **dict.fromkeys(("today", "tonight", "tonite", "this morning", "this afternoon", "this evening"), 0),
@@ -28,7 +39,8 @@ _VAGUE_DAYS = {  # Days ago, and by how many that may be out.
 _CALENDAR_UNITS = "weekend week wk wknd month quarter year yr decade"
 _CALENDAR_UNIT = rf"(?P<unit>{either(_CALENDAR_UNITS.split())})"
 _TIME_OF_DAY = r"(?: (?:morning|afternoon|evening|night))?"
-_HEDGED = rf"(?:(?P<hedge>{HEDGE}) )?(?:(?P<low>\d\d?|one|two|three|four|five|six)(?:-| or | to )(?=\w+ {UNIT}))??{LENGTH}"
+_LOWER_GUESS = r"(?P<low>\d\d?|one|two|three|four|five|six)(?:-| or | to )"
+_HEDGED = rf"(?:(?P<hedge>{HEDGE}) )?(?:{_LOWER_GUESS})?{LENGTH}"
 _OWNED = r"my|his|her|our|their|your|its|a|an"
 _STILL_GOING = r"(?:been|(?:i|we|they)(?:'ve|ve)|have|has|(?:he|she)'s(?= \w+ed))\b[^.!?;]*"
 
@@ -123,13 +135,30 @@ def _the_unit(site: Site) -> Reading:
 
 
 def _two_away(site: Site) -> Reading:
-    offset = -2 if site["way"] == "before last" else 2
+    offset = 2 * direction(site["way"])
     return Reading(spans.calendar_unit(site.today, _unit_name(site), offset), relative=True)
 
 
 def _to_date(site: Site) -> Reading:
     first = spans.calendar_unit(site.today, site["unit"] or "year").first
     return Reading(Span(first, site.today), relative=True)
+
+
+def _rest(site: Site) -> Reading:
+    last = spans.calendar_unit(site.today, _unit_name(site)).last
+    return Reading(Span(site.today, last), relative=True)
+
+
+def _within(site: Site) -> Reading | None:
+    """Only a sentence that looks ahead counts from today: "it healed within a week" does not."""
+    if site.outlook() != "future" or site.precedes(r" (?:of|after|from)\b"):
+        return None
+    return _rolling(site, *read_length(site.match), 1)
+
+
+def _now(site: Site) -> Reading:
+    """Counts only as one end of a range."""
+    return Reading(spans.day(site.today), relative=True, doubtful=True)
 
 
 def _rolling(site: Site, amount: float, unit: str, heading: int) -> Reading:
@@ -154,9 +183,10 @@ def _counted(site: Site, heading: int) -> Reading:
     """The day, month or year that lies the matched length away, whichever is as precise as the words."""
     amount, unit = read_length(site.match)
     date = spans.shift(site.today, heading * amount, unit)
-    if site["count2"]:
-        unit = UNITS[site["unit2"]]
-        date = spans.shift(date, heading * read_count(site["count2"]), unit)
+    if site["more"]:
+        for further in compiled(rf"\b{LENGTH}").finditer(site["more"]):
+            amount, unit = read_length(further)
+            date = spans.shift(date, heading * amount, unit)
     vague = bool(site["hedge"] or site["low"] or site["so"]) or is_vague(site["count"])
     if UNIT_DAYS[unit] < UNIT_DAYS["month"] or site["exactly"]:
         span = spans.day(date)
@@ -191,7 +221,8 @@ def _ahead(site: Site) -> Reading | None:
         return _counted(site, 1)
     outlook = site.outlook()
     is_rate = site["count"] in ("a", "an", "one") and site["unit"] == "day"
-    if outlook == "past" or is_rate or site.follows(r"(?:first|not|\w+n't|never|times)\b[^.!?]*"):
+    is_achievement = outlook == "past" or (outlook == "unknown" and site.follows("it|them|this|that"))
+    if is_achievement or is_rate or site.follows(r"(?:first|not|\w+n't|never|times)\b[^.!?]*"):
         return None
     return _counted(site, 1)
 
@@ -230,7 +261,10 @@ RULES = [
     rule(_CALENDAR_UNITS, rf"(?P<side>earlier|later) in the {_CALENDAR_UNIT}", _calendar),
     rule("weekend wknd", r"the (?:weekend|wknd)", _the_weekend),
     rule("week month quarter year", r"(?:the |(?<=of ))(?P<unit>week|month|quarter|year)", _the_unit),
-    rule("before after", rf"(?:the )?{_CALENDAR_UNIT} (?P<way>before last|after next)", _two_away),
+    rule("before after", rf"(?:the )?{_CALENDAR_UNIT} (?P<way>before last|after (?:the )?next)", _two_away),
+    rule("rest", rf"(?:the )?rest of (?:the |this )?{_CALENDAR_UNIT}", _rest),
+    rule("within", rf"within {LENGTH}", _within),
+    rule("now", r"(?<=between )now|(?<=from )now(?= to| until)|(?<=and )now(?![ ,]+\w)", _now),
     rule("date ytd", r"(?P<unit>year|month)[ -]to[ -]date|ytd", _to_date),
     rule(
         "last past previous next coming upcoming",
@@ -239,7 +273,7 @@ RULES = [
     ),
     rule(
         "ago back from",
-        rf"(?P<exactly>exactly )?{_HEDGED}(?:(?:,| and)? (?P<count2>{COUNT}) (?P<unit2>{UNIT}))?"
+        rf"(?P<exactly>exactly )?{_HEDGED}(?P<more>(?:(?:,| and)? {COUNT} {UNIT}){{0,2}})"
         r"(?P<so> or so| or two)? (?P<way>ago|back|from now)",
         _ago,
     ),
