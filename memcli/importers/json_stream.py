@@ -1,0 +1,179 @@
+"""Reads JSON and JSON Lines one record at a time, so that memory does not grow with the file.
+
+The standard decoder parses each record. Unlike the event-based parsers, it takes lone surrogates, raw
+control characters and huge numbers as they come, and lets reading go on after a broken line.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memcli.errors import SourceError
+from memcli.importers import limits, names
+
+_DECODER = json.JSONDecoder(strict=False)
+_OPENING = re.compile(r'\s*(?:\[\s*){0,3}\{\s*["}]|\s*(?:\[\s*){32}')
+_RECORD_LINE = re.compile(r'^(?:\[?\{\s*"|\[[ \t\r]*$)', re.M)
+_NEXT_RECORD = re.compile(r"\n(?=[{\[])")
+_CONTENT = re.compile(r"[^\s,\ufeff\x1a\x1e]")
+_WRAPPER = re.compile(
+    r'\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|[\w.-]+)\s*,){0,8}\s*"conversations"\s*:\s*(?=\[\s*\{\s*"(?!from"|role"|value"|content"))',
+    re.I,
+)
+_LONGEST_TOKEN = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    data: object
+    line: int
+    array: int
+    """The number of the top-level array that it is an element of; 0 when it stands alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    line: int
+    cause: str
+    cut_off: bool
+    """Whether the file simply ends in the middle of this record."""
+    fatal: bool = False
+    """Whether the rest of the file could not be read."""
+
+
+def looks_like_json(opening: str, suffix: str) -> bool:
+    if suffix in names.JSON_SUFFIXES:
+        return (
+            opening.lstrip()[:1] == "{"
+            or bool(_OPENING.match(opening) or _RECORD_LINE.search(opening))
+            or _is_json(opening)
+        )
+    if not _OPENING.match(opening):
+        return opening.lstrip()[:1] == "[" and _is_json(opening)
+    try:
+        end = _DECODER.raw_decode(opening, len(opening) - len(opening.lstrip()))[1]
+    except (ValueError, RecursionError):
+        return True
+    # A note may open with a line of JSON and go on in prose.
+    return opening[end:].lstrip()[:1] in ("", "{", "[", ",")
+
+
+def _is_json(text: str) -> bool:
+    try:
+        _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
+    """The elements of top-level arrays, and the values that stand alone."""
+    buffer = _Buffer(chunks)
+    arrays = failures = 0
+    while first := buffer.peek():
+        wrapped = first == "{" and buffer.skip(_WRAPPER)
+        if wrapped or first == "[":
+            arrays += 1
+            for element in _elements(buffer, arrays):
+                yield element
+                if isinstance(element, Broken):
+                    return
+            if wrapped:
+                buffer.skip_to_next_record()
+            continue
+        item = buffer.value(0)
+        yield item
+        failures = failures + 1 if isinstance(item, Broken) else 0
+        if failures > limits.BROKEN_LINES_IN_A_ROW:
+            raise SourceError(f"not valid JSON from line {item.line} back. Export the file again.")
+        if failures:
+            buffer.skip_to_next_record()
+
+
+def _elements(buffer: _Buffer, array: int) -> Iterator[Value | Broken]:
+    buffer.advance(1)
+    while buffer.peek() != "]":
+        yield buffer.value(array)
+    buffer.advance(1)
+
+
+class _Buffer:
+    """A window on the text that grows until it holds a whole record."""
+
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = chunks
+        self._text = ""
+        self._position = 0
+        self._line = 1
+
+    def peek(self) -> str:
+        """Move to the next value or bracket and return its first character; empty at the end."""
+        while not (match := _CONTENT.search(self._text, self._position)):
+            self._move_to(len(self._text))
+            if not self._grow():
+                return ""
+        self._move_to(match.start())
+        return match.group()
+
+    def advance(self, count: int) -> None:
+        self._move_to(self._position + count)
+
+    def skip(self, pattern: re.Pattern[str]) -> bool:
+        match = pattern.match(self._text, self._position)
+        if match:
+            self._move_to(match.end())
+        return match is not None
+
+    def skip_to_next_record(self) -> None:
+        while not (match := _NEXT_RECORD.search(self._text, self._position)):
+            self._move_to(max(self._position, len(self._text) - 1))
+            if not self._grow():
+                self._move_to(len(self._text))
+                return
+        self._move_to(match.end())
+
+    def value(self, array: int) -> Value | Broken:
+        line = self._line
+        while True:
+            try:
+                data, end = _DECODER.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                at_end = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
+                if at_end and self._grow():
+                    continue
+                place = line + self._text.count("\n", self._position, error.pos) if array else line
+                return Broken(
+                    place, error.msg.removesuffix(" at").removesuffix(" starting"), at_end, array > 0
+                )
+            except RecursionError:
+                return Broken(line, "nested too deeply", False, array > 0)
+            except ValueError:
+                return Broken(line, "a number is too long", False, array > 0)
+            self._move_to(end)
+            return Value(data, line, array)
+
+    def _move_to(self, position: int) -> None:
+        self._line += self._text.count("\n", self._position, position)
+        self._position = position
+
+    def _grow(self) -> bool:
+        """Double what is held, which keeps the time spent on a long record linear. False at the end."""
+        held = len(self._text) - self._position
+        if held > limits.RECORD_CHARACTERS:
+            limit = limits.describe_size(limits.RECORD_CHARACTERS)
+            raise SourceError(
+                f"the record at line {self._line} is larger than the limit of {limit}. Split it."
+            )
+        pieces, added = [], 0
+        for chunk in self._chunks:
+            pieces.append(chunk)
+            added += len(chunk)
+            if added > min(held, limits.RECORD_CHARACTERS - held):
+                break
+        if added:
+            self._text = "".join([self._text[self._position :], *pieces])
+            self._position = 0
+        return added > 0

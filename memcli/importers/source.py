@@ -1,0 +1,125 @@
+"""What a format module is told about its file, and what it hands back."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Literal
+
+from memcli.errors import SourceError
+from memcli.importers.results import DayOrder
+from memcli.importers.stamps import Stamp, parse_stamp, proven_order, stamp_in_path
+from memcli.records import ASSISTANT, USER, DateSource, Role, Turn
+
+
+class NotASource(SourceError):
+    """A file that holds nothing to keep: a problem when it was named, routine inside a folder."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause}. {advice}".strip())
+        self.cause = cause
+
+
+@dataclass
+class Draft:
+    """A conversation as its format gives it, before defaults and masking."""
+
+    format: str
+    turns: list[Turn]
+    title: str = ""
+    stamp: Stamp | None = None
+    date_source: DateSource = "source"
+    source_id: str = ""
+    kind: Literal["chat", "note"] = "chat"
+    space: str = ""
+
+
+@dataclass
+class Source:
+    """One file being read."""
+
+    label: str
+    """How messages name it."""
+    name: str
+    """Its path with forward slashes, which may hold a date."""
+    modified: dt.datetime | None = None
+    day_order: DayOrder | None = None
+    verbatim: bool = False
+    """Whether each turn must be one unbroken run of the file."""
+    in_batch: bool = False
+    """Whether it was met in a folder or archive, as opposed to being named by the user."""
+    _notices: dict[str, str] = field(default_factory=dict)
+    _reported: int = 0
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def notice(self, topic: str, message: str) -> None:
+        """Tell the user something, once for each topic however often it comes up in the file."""
+        self._notices.setdefault(topic, message)
+
+    def take_notices(self) -> list[str]:
+        fresh = list(self._notices.values())[self._reported :]
+        self._reported = len(self._notices)
+        return fresh
+
+    def learn_day_order(self, dates: Iterable[str]) -> None:
+        """A field above 12 anywhere in the file settles the order for all its dates."""
+        self.day_order = proven_order(dates) or self.day_order
+
+    def stamp(self, value: object) -> Stamp | None:
+        return self._noting_doubt(parse_stamp(value, self.day_order))
+
+    def moment(self, value: object) -> dt.datetime | None:
+        stamp = self.stamp(value)
+        return stamp.moment if stamp else None
+
+    def stamp_in_name(self) -> Stamp | None:
+        return self._noting_doubt(stamp_in_path(self.name, self.day_order))
+
+    def _noting_doubt(self, stamp: Stamp | None) -> Stamp | None:
+        if stamp and stamp.doubt:
+            self.notice(
+                "day order",
+                f"the date {stamp.doubt} is ambiguous and was read as {stamp.date.day} {stamp.date:%B %Y}. "
+                "To settle the day order, set day_order to dmy or mdy in mem.yaml.",
+            )
+        return stamp
+
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "model", "gpt", "chatgpt", "ai", "bot"), "assistant"),
+}
+
+
+def role_named(name: str) -> Role | None:
+    """The role that an export means by `name`; `None` for system, tool and unknown ones."""
+    return _ROLES.get(name.strip().lower())
+
+
+def turn_by(role: Role, text: str, time: dt.datetime | None = None) -> Turn:
+    return Turn(ASSISTANT if role == "assistant" else USER, text, role, time)
+
+
+def joined(turns: list[Turn], separator: str = "\n\n") -> Turn:
+    """The pieces of one message as one turn."""
+    return replace(turns[0], text=separator.join(turn.text for turn in turns))
+
+
+def with_replies_joined(turns: Iterable[Turn]) -> list[Turn]:
+    """Join consecutive assistant turns, for formats that store one reply in several pieces."""
+    runs: list[list[Turn]] = []
+    for turn in turns:
+        if runs and turn.role == runs[-1][0].role == "assistant":
+            runs[-1].append(turn)
+        else:
+            runs.append([turn])
+    return [joined(run) for run in runs]
