@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from memcli.dates import spans
 from memcli.dates.rules import OF_YEAR, WHICH, Reading, Site, rule
-from memcli.dates.words import either
+from memcli.dates.words import either, starts_with
 
 
 def _easter(year: int) -> dt.date:
@@ -63,6 +63,8 @@ def _holiday(site: Site) -> Reading | None:
         return None
     if site.follows("chinese|lunar|jewish|persian|canadian|orthodox"):
         return None
+    if starts_with(r" [A-Z][a-z]", site.original, site.match.end()) and not site.follows("on|since|over"):
+        return None  # Part of a longer name.
     span = site.yearly(lambda year: spans.day(_HOLIDAYS[name](year)))
     exact = site["day"] or site.follows("on") or name.endswith(("day", "eve"))
     sure = site["which"] or site.year() or site.follows(_INTRODUCERS)

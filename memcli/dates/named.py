@@ -6,6 +6,7 @@ import datetime as dt
 
 from memcli.dates import spans
 from memcli.dates.numbers import read_count
+from memcli.dates.phrase import Relation
 from memcli.dates.rules import DIGITS, OF_YEAR, WHICH, Reading, Site, direction, possible, rule
 from memcli.dates.spans import Span
 from memcli.dates.words import (
@@ -63,7 +64,7 @@ def _in_month(site: Site, year: int, month: int) -> Span:
 def _days(site: Site, span: Span, *, doubtful: bool = False) -> Reading | None:
     if site["and"] and not site.follows("between") and (span.last - span.first).days > 1:
         return None
-    relation = "between" if site["last"] else "on"
+    relation: Relation = "between" if site["last"] else "on"
     return Reading(span, recurring=not site.year(), doubtful=doubtful, relation=relation)
 
 

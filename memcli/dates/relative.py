@@ -65,6 +65,8 @@ def _weekday(site: Site) -> Reading | None:
         or site.precedes(r" of (?:every|each|the)\b")
     ):
         return None
+    if not which and site.follows(rf"(?:my|our|their)(?: {WEEKDAY}(?:,| and| or))*"):  # "our Monday class"
+        return None
     introduced = which or site["week"] or site.follows("on|since|until|till|til|by|due|before|after|from")
     if name in ("sat", "sun", "wed"):
         introduced = (

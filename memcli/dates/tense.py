@@ -20,6 +20,7 @@ _FUTURE = wordset(
     "will shall won't gonna due upcoming plan plans planning planned hope hoping intend expecting scheduled "
     "should let's remind deadline expires"
 )
+_INTENTIONS = {("going", "to"), ("thinking", "of"), ("thinking", "about"), ("coming", "up"), ("like", "to")}
 _PRESENT = wordset(
     "am is are i'm im we're they're you're he's she's it's start starts begin begins leave leaves ends "
     "opens closes arrives need needs want wants can could must have has"
@@ -50,8 +51,8 @@ def _cues(tokens: list[str]) -> list[Outlook]:
 
 
 def _cue(previous: str, word: str, following: str) -> Outlook | None:
-    if word in _FUTURE or word.endswith("'ll") or (word, following) == ("going", "to"):
-        return None if previous in ("was", "were", "had") else "future"
+    if word in _FUTURE or word.endswith("'ll") or (word, following) in _INTENTIONS:
+        return None if previous in ("was", "were", "had", "been") else "future"
     if word == "back":
         return "past" if following in ("in", "on") and previous in ("", "way") else None
     if word in _PAST or (word.endswith("ed") and not word.endswith("eed") and word not in _NOT_PAST):

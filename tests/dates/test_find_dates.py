@@ -37,6 +37,7 @@ in the past three months | from 18 December 2025 to 18 March 2026
 I leave in two weeks | on 1 April 2026
 Back in November I moved | in November 2025
 I will retire in November | in November 2026
+I'm thinking about a trip in January | in January 2027
 we met in may | in May 2025
 The wedding is in June. | in June 2026
 I gave it up on 24 February. | on 24 February 2026
@@ -107,6 +108,8 @@ I stayed for three weeks
 it was my last week at the firm
 the spring is broken and I might fall
 a Christmas present
+we ate at Easter Road
+our Monday and Friday classes
 see https://example.org/2024-01-05/post
 on 31 February
 2026-13-45
