@@ -12,8 +12,8 @@ Span = tuple[int, int]
 LONGEST = 600
 
 _ABBREVIATIONS = frozenset(
-    "mr mrs ms mx dr prof sr jr st mt vs e.g i.e approx dept fig ave rd capt rev "
-    "jan feb apr jun jul aug sep sept oct nov dec".split()
+    "mr mrs ms mx dr prof sr jr st mt vs e.g i.e approx dept fig ave rd capt rev jan feb apr jun "
+    "jul aug sep sept oct nov dec".split()
 )
 _BOUNDARY = re.compile(
     rf"""(?<![.!?…])(?P<stop>[.!?…]+)["'”’)\]*_]{{0,4}}(?=\s)|(?P<wide>[。！？]+)|\n|{FORGOTTEN}+"""

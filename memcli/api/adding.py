@@ -1,0 +1,56 @@
+"""Putting conversations and notes into the vault."""
+
+from __future__ import annotations
+
+import datetime as dt
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from memcli.api.base import Base
+from memcli.records import Progress
+
+if TYPE_CHECKING:
+    from memcli.operations.add import AddReport
+
+Source = str | os.PathLike[str]
+
+
+class Adding(Base):
+    def add(
+        self,
+        source: Source | Iterable[Source] = (),
+        *,
+        text: str | None = None,
+        data: bytes | None = None,
+        date: dt.date | None = None,
+        title: str | None = None,
+        space: str | None = None,
+        day_order: Literal["dmy", "mdy"] | None = None,
+        keep_secrets: bool = False,
+        dry_run: bool = False,
+        use_model: bool = True,
+        progress: Progress | None = None,
+    ) -> AddReport:
+        """Adds files, folders or zips; a note or transcript given as `text`; or a file's bytes as `data`.
+
+        What cannot be read is listed in the report's `problems`, and the rest is still added. Only a path
+        that does not exist raises, before anything is written.
+        """
+        from memcli.importers import ReadOptions
+        from memcli.operations.add import add, read_sources
+
+        workspace = self._fresh()
+        sources = [source] if isinstance(source, str | os.PathLike) else source
+        day_order = day_order or workspace.vault.settings.day_order
+        options = ReadOptions(date=date, title=title, day_order=day_order, keep_secrets=keep_secrets)
+        found = read_sources(workspace, [Path(each).expanduser() for each in sources], text, data, options)
+        return add(workspace, found, space=space, dry_run=dry_run, progress=progress)
+
+    def reindex(self, *, facts: bool = False, progress: Progress | None = None) -> None:
+        """Builds the cache again from the files. With `facts`, reads every conversation for facts instead."""
+        if facts:
+            self._fresh().extract_again(progress)
+        else:
+            self._workspace.index.rebuild(progress)

@@ -1,0 +1,5 @@
+from memcli.api.base import Base
+
+
+class Correcting(Base):
+    pass

@@ -1,0 +1,5 @@
+from memcli.api.base import Base
+
+
+class LanguageModel(Base):
+    pass

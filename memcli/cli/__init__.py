@@ -1,0 +1,1 @@
+"""The `mem` command. It calls `Memory` and nothing below it."""

@@ -1,0 +1,91 @@
+"""What commands share: opening the vault, and the options that mean the same everywhere."""
+
+from __future__ import annotations
+
+import datetime as dt
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from memcli.cli.output import notice
+from memcli.errors import MemError
+
+if TYPE_CHECKING:
+    from memcli.memory import Memory
+    from memcli.records import Period
+
+
+def vault_path() -> Path:
+    from memcli.memory import Memory
+
+    return Memory.locate(click.get_current_context().find_root().params.get("vault"))
+
+
+def open_memory() -> Memory:
+    """The vault that this command was pointed at; it is closed when the command ends."""
+    from memcli.memory import Memory
+
+    return click.get_current_context().with_resource(Memory.open(vault_path(), notify=notice))
+
+
+class IsoDay(click.ParamType):
+    name = "YYYY-MM-DD"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> dt.date:
+        try:
+            return value if isinstance(value, dt.date) else dt.date.fromisoformat(value)
+        except ValueError:
+            self.fail(f"{value!r} is not a date of the form YYYY-MM-DD.", param, ctx)
+
+
+class DayOfPeriod(click.ParamType):
+    """A date phrase, such as "January" or "last week", as the first or the last day that it covers."""
+
+    name = "DATE"
+
+    def __init__(self, *, last: bool) -> None:
+        self._last = last
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> dt.date:
+        from memcli.dates import parse_period
+
+        if isinstance(value, dt.date):
+            return value
+        today = ctx.params.get("today") if ctx else None
+        today = today if isinstance(today, dt.date) else dt.date.today()
+        try:
+            period: Period = parse_period(value, today)
+        except MemError as error:
+            self.fail(str(error), param, ctx)
+        days = (period.end, period.start) if self._last else (period.start, period.end)
+        return days[0] or days[1] or today
+
+
+FIRST_DAY, LAST_DAY = DayOfPeriod(last=False), DayOfPeriod(last=True)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+# Eager, because the other dates are read against it.
+today_option = click.option(
+    "--today", type=IsoDay(), is_eager=True, help="Read relative dates from this day."
+)
+since_option = click.option(
+    "--since", type=FIRST_DAY, help='From this date on: 2026-01-15, "January", "last week".'
+)
+until_option = click.option("--until", type=LAST_DAY, help="Up to and including this date.")
+as_of_option = click.option("--as-of", type=LAST_DAY, help="Show what was true on this date.")
+known_at_option = click.option("--known-at", type=LAST_DAY, help="Show what the vault knew on this date.")
+space_option = click.option("--space", metavar="NAME", help="Only this area of life.")
+
+
+def complete_entity(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    """For `shell_complete=` of an argument that names an entity."""
+    from memcli.memory import Memory
+
+    try:
+        with Memory.open(Memory.locate(ctx.find_root().params.get("vault"))) as memory:
+            names = [entity.name for entity in memory.entities()]
+    except (MemError, OSError):
+        return []
+    return [CompletionItem(name) for name in names if name.casefold().startswith(incomplete.casefold())]

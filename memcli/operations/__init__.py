@@ -1,0 +1,1 @@
+"""What `Memory` does: each module is one operation over a `Workspace`."""
