@@ -2,7 +2,7 @@
 
 from memcli.pages.block import Parts, split_page
 from memcli.pages.edits import PageEdits, page_edits
-from memcli.pages.prose import blank_block, has_prose, prose_of
+from memcli.pages.prose import blank_block, has_prose, join_prose, prose_of, without_facts
 from memcli.pages.render import redirect, redirect_target, render_pages, render_stale
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Parts",
     "blank_block",
     "has_prose",
+    "join_prose",
     "page_edits",
     "prose_of",
     "redirect",
@@ -17,4 +18,5 @@ __all__ = [
     "render_pages",
     "render_stale",
     "split_page",
+    "without_facts",
 ]

@@ -77,7 +77,9 @@ def read_manifest(parts: Parts) -> Manifest | None:
     try:
         data = json.loads(markers[-1]["data"])
         return Manifest(
-            *(str(data.get(key, "")) for key in ("page", "name", "type")),
+            kind=str(data.get("page", "")),
+            name=str(data.get("name", "")),
+            type=str(data.get("type", "")),
             aliases=tuple(map(str, data.get("aliases", ()))),
             facts=dict(item.split(":", 1) for item in data.get("facts", "").split()),
             other=tuple(data.get("other", "").split()),

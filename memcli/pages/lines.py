@@ -19,7 +19,7 @@ NOT = "(not) "
 SYNTAX = "write it as `- attribute: value` or `- 2026-03-14 · attribute · value`"
 
 _BULLET = re.compile(r"\s*[-*+]\s+")
-_ID = re.compile(r"(?<=\s)\^([a-z][0-9a-f]{6,})\b")
+_ID = re.compile(r"(?<=\s)\^([a-z][0-9a-f]{6,}[a-z0-9-]*)")
 _TAIL = re.compile(r' — (?=[“"(\[])')
 _BAR = re.compile(r"(?<!\\)\|(?![^\[\]]*\]\])")
 _COLON = re.compile(r"([^\[\]:]{1,60}?)::?\s+(\S.*)")

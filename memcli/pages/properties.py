@@ -34,6 +34,11 @@ def read_properties(text: str) -> Properties:
     )
 
 
+def without_front_matter(text: str) -> str:
+    found = _FRONT_MATTER.match(text)
+    return text[found.end() :] if found else text
+
+
 def without_generated(text: str, manifest: Manifest | None) -> str:
     """`text` less its front-matter, if the user has not touched that."""
     found = _FRONT_MATTER.match(text)

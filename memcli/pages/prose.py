@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+import datetime as dt
+from collections.abc import Container
+from dataclasses import replace
+
 from memcli.pages.block import Manifest, Parts, build_block, has_stray_marker, read_manifest, split_page
+from memcli.pages.edits import page_edits
+from memcli.pages.lines import line_id
 from memcli.pages.properties import read_properties, with_properties, without_generated
 
 
@@ -25,7 +31,19 @@ def blank_block(text: str) -> str:
     if not parts.block:
         return text
     before = without_generated(parts.before, read_manifest(parts))
-    return before + build_block([], Manifest(), newline_of(parts)) + parts.after
+    typed = [stray.text for stray in page_edits("", text, dt.datetime.min).strays if not stray.fact]
+    return before + build_block(typed, Manifest(), newline_of(parts)) + parts.after
+
+
+def without_facts(text: str, facts: Container[str | None]) -> str:
+    """The page as if these facts had never been rendered into it, even where their lines were edited."""
+    parts = split_page(text)
+    manifest = read_manifest(parts)
+    lines = [line for line in parts.lines if line_id(line) not in facts]
+    if manifest is None or lines == parts.lines:
+        return text
+    kept = {fact: fingerprint for fact, fingerprint in manifest.facts.items() if fact not in facts}
+    return parts.before + build_block(lines, replace(manifest, facts=kept), newline_of(parts)) + parts.after
 
 
 def newline_of(parts: Parts) -> str:

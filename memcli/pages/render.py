@@ -50,6 +50,8 @@ def render_pages(
         content = page_content(graph, wording, key) if strays is not None else None
         if strays is None:
             new = old
+        elif key.gone and redirect_target(old or ""):
+            continue
         elif content:
             new = with_block(old or "", *_block(wording, key, content, strays))
         else:
