@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -12,6 +13,11 @@ _TEXT_BLOCKS = frozenset({"", "text", "input_text", "output_text"})
 @lru_cache(maxsize=4096)
 def _fold(key: str) -> str:
     return key.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def keyword(text: str) -> str:
+    """A role or a type, however it was typed."""
+    return unicodedata.normalize("NFKC", text).strip().rstrip(".:").lower()
 
 
 class Fields:
@@ -44,7 +50,7 @@ class Fields:
         return str(value) if isinstance(value, str | int | float) and not isinstance(value, bool) else ""
 
     def word(self, *keys: str) -> str:
-        return self.text(*keys).strip().lower()
+        return keyword(self.text(*keys))
 
     def flag(self, key: str) -> bool:
         return self.get(key) is True or self.word(key) == "true"

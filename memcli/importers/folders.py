@@ -24,9 +24,7 @@ def read_path(path: Path, options: ReadOptions, skip: Skip | None) -> Iterator[F
         yield from reading.alone(partial(_open, path), _source(path, options, in_batch=False))
         return
     unlisted: list[OSError] = []
-    empty = True
     for file, cause in _walk(path, skip, unlisted.append):
-        empty = False
         if cause:
             reading.pass_over(str(file), cause)
         else:
@@ -35,7 +33,7 @@ def read_path(path: Path, options: ReadOptions, skip: Skip | None) -> Iterator[F
         yield Found(
             str(error.filename), problem=f"cannot be listed ({error.strerror}). Check its permissions."
         )
-    if empty and not unlisted and skip is None:
+    if not unlisted and next(_walk(path, None, None), None) is None:
         yield Found(str(path), problem="the folder is empty. Name one that holds chats or notes.")
     yield from reading.summary(str(path))
 

@@ -17,12 +17,16 @@ from memcli.importers import limits, names
 _DECODER = json.JSONDecoder(strict=False)
 _OPENING = re.compile(r'\s*(?:\[\s*){0,3}\{\s*["}]|\s*(?:\[\s*){32}')
 _RECORD_LINE = re.compile(r'^(?:\[?\{\s*"|\[[ \t\r]*$)', re.M)
+_DECORATION = re.compile(r"(?:```|//|#)[^\n]*")
+_FENCED = re.compile(r"\s*```(?:json[l5c]?|ndjson)?[ \t\r]*\n(?=\s*[\[{])", re.I)
 _NEXT_RECORD = re.compile(r"\n(?=[{\[])")
 _CONTENT = re.compile(r"[^\s,\ufeff\x1a\x1e]")
 _WRAPPER = re.compile(
     r'\{(?:\s*"\w+"\s*:\s*(?:"[^"\\]*"|[\w.-]+)\s*,){0,8}\s*"conversations"\s*:\s*(?=\[\s*\{\s*"(?!from"|role"|value"|content"))',
     re.I,
 )
+_TRAILING_COMMA = re.compile(r",\s*[\]}]")
+_MOST_MENDS = 50
 _LONGEST_TOKEN = 16
 
 
@@ -51,6 +55,8 @@ def looks_like_json(opening: str, suffix: str) -> bool:
             or bool(_OPENING.match(opening) or _RECORD_LINE.search(opening))
             or _is_json(opening)
         )
+    if not suffix and (fence := _FENCED.match(opening)) and opening.rstrip().endswith("```"):
+        return '"role"' in opening and _is_json(opening[fence.end() :].rstrip().rstrip("`"))
     if not _OPENING.match(opening):
         return opening.lstrip()[:1] == "[" and _is_json(opening)
     try:
@@ -74,6 +80,8 @@ def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
     buffer = _Buffer(chunks)
     arrays = failures = 0
     while first := buffer.peek():
+        if buffer.skip(_DECORATION):
+            continue
         wrapped = first == "{" and buffer.skip(_WRAPPER)
         if wrapped or first == "[":
             arrays += 1
@@ -136,24 +144,43 @@ class _Buffer:
         self._move_to(match.end())
 
     def value(self, array: int) -> Value | Broken:
-        line = self._line
+        line, mended = self._line, 0
         while True:
             try:
                 data, end = _DECODER.raw_decode(self._text, self._position)
             except json.JSONDecodeError as error:
+                if mended < _MOST_MENDS and self._blank_trailing_comma(error.pos):
+                    mended += 1
+                    continue
                 at_end = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
                 if at_end and self._grow():
                     continue
-                place = line + self._text.count("\n", self._position, error.pos) if array else line
-                return Broken(
-                    place, error.msg.removesuffix(" at").removesuffix(" starting"), at_end, array > 0
-                )
+                return self._broken(error, array)
             except RecursionError:
                 return Broken(line, "nested too deeply", False, array > 0)
             except ValueError:
                 return Broken(line, "a number is too long", False, array > 0)
             self._move_to(end)
             return Value(data, line, array)
+
+    def _broken(self, error: json.JSONDecodeError, array: int) -> Broken:
+        line = self._line
+        # In JSON Lines, the error of a cut-off line shows only on the next one.
+        if array or self._text.startswith(("{\n", "{\r"), self._position):
+            line += self._text.count("\n", self._position, error.pos)
+        ending = self._text[error.pos : error.pos + _LONGEST_TOKEN].strip()
+        is_last_token = len(self._text) - error.pos < _LONGEST_TOKEN and not ending.endswith(("}", "]"))
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        return Broken(line, cause, is_last_token or cause.startswith("Unterminated"), array > 0)
+
+    def _blank_trailing_comma(self, error: int) -> bool:
+        """Hand-written JSON often has one. Depending on the Python, the error is at it or just after."""
+        comma = self._text.rfind(",", self._position, error + 1)
+        match = _TRAILING_COMMA.match(self._text, comma) if comma >= 0 else None
+        if match is None or match.end() <= error:
+            return False
+        self._text = f"{self._text[:comma]} {self._text[comma + 1 :]}"
+        return True
 
     def _move_to(self, position: int) -> None:
         self._line += self._text.count("\n", self._position, position)

@@ -84,11 +84,13 @@ def _marker(number: int, line: str) -> Marker | None:
             parts = {key: value for key, value in match.groupdict().items() if value}
             aside = next((parts[key] for key in ("tail", "lead", "late", "aside") if key in parts), "")
             variant = parts.get("level", "") + parts.get("colon", "")
-            return Marker(number, style, variant, parts["label"], _role(parts["label"]), aside, match.end())
+            return Marker(
+                number, style, variant, parts["label"], role_of_label(parts["label"]), aside, match.end()
+            )
     return None
 
 
-def _role(label: str) -> Role | None:
+def role_of_label(label: str) -> Role | None:
     if _USER.fullmatch(label):
         return "user"
     return "assistant" if _ASSISTANT.fullmatch(label) else None

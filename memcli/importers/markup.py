@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 _FENCE = re.compile(r"[ \t]{0,8}(`{3,}|~{3,})([^`]*)$")
-_UNCLOSED_FENCES = 50
+_UNCLOSED_FENCES = 4
 
 
 def without_spans(text: str, opening: str, closing: str) -> str:
@@ -41,6 +41,7 @@ def fenced_lines(lines: Sequence[str], is_marker: Callable[[int], bool] = lambda
     """
     fenced: set[int] = set()
     start = 0
+    # Fences of another kind or length, below an unclosed one, need a pass of their own.
     for _ in range(_UNCLOSED_FENCES):
         unclosed = _scan(lines, start, is_marker, fenced)
         if unclosed is None:

@@ -9,9 +9,12 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from memcli.errors import SourceError
+from memcli.importers.fields import keyword
 from memcli.importers.results import DayOrder
-from memcli.importers.stamps import Stamp, parse_stamp, proven_order, stamp_in_path
+from memcli.importers.stamps import Stamp, likely_order, parse_stamp, proven_order, stamp_in_path
 from memcli.records import ASSISTANT, USER, DateSource, Role, Turn
+
+_ORDERS: tuple[DayOrder, ...] = ("dmy", "mdy")
 
 
 class NotASource(SourceError):
@@ -52,6 +55,7 @@ class Source:
     """Whether it was met in a folder or archive, as opposed to being named by the user."""
     _notices: dict[str, str] = field(default_factory=dict)
     _reported: int = 0
+    _guess: DayOrder | None = None
 
     @property
     def stem(self) -> str:
@@ -70,12 +74,17 @@ class Source:
         self._reported = len(self._notices)
         return fresh
 
-    def learn_day_order(self, dates: Iterable[str]) -> None:
-        """A field above 12 anywhere in the file settles the order for all its dates."""
-        self.day_order = proven_order(dates) or self.day_order
+    def learn_day_order(self, dates: Iterable[str], known: Stamp | None = None) -> None:
+        """A field above 12, or a date that is `known` in another spelling, settles the whole file's order."""
+        written = [date for date in dates if date]
+        self.day_order = proven_order(written) or _order_giving(known, written) or self.day_order
+        self._guess = self._guess or (likely_order(written) if written else None)
 
     def stamp(self, value: object) -> Stamp | None:
-        return self._noting_doubt(parse_stamp(value, self.day_order))
+        stamp = parse_stamp(value, self.day_order)
+        if stamp and stamp.doubt and self._guess and (guessed := parse_stamp(value, self._guess)):
+            stamp = replace(guessed, doubt=stamp.doubt)
+        return self._noting_doubt(stamp)
 
     def moment(self, value: object) -> dt.datetime | None:
         stamp = self.stamp(value)
@@ -94,6 +103,17 @@ class Source:
         return stamp
 
 
+def _order_giving(known: Stamp | None, written: list[str]) -> DayOrder | None:
+    if known is None or known.doubt:
+        return None
+    for text in written:
+        stamp = parse_stamp(text)
+        for order in _ORDERS if stamp and stamp.doubt else ():
+            if (read := parse_stamp(text, order)) and read.date == known.date:
+                return order
+    return None
+
+
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("user", "human"), "user"),
     **dict.fromkeys(("assistant", "model", "gpt", "chatgpt", "ai", "bot"), "assistant"),
@@ -102,7 +122,7 @@ _ROLES: dict[str, Role] = {
 
 def role_named(name: str) -> Role | None:
     """The role that an export means by `name`; `None` for system, tool and unknown ones."""
-    return _ROLES.get(name.strip().lower())
+    return _ROLES.get(keyword(name))
 
 
 def turn_by(role: Role, text: str, time: dt.datetime | None = None) -> Turn:

@@ -27,7 +27,7 @@ _FIELD_WORDS = frozenset(
     "output error system model tool option options context background conclusion overview introduction "
     "blocker blockers risk risks meeting project created updated exported chapter part section phase "
     "before after expected actual good bad reading read book rating review comment comments reason "
-    "details".split()
+    "details info debug warn".split()
 )
 _PARTICLES = frozenset("de del della di da dos du van von der den la le al el bin ibn".split())
 _TALK = re.compile(r"[?？]|\b(?:i|me|my|we|our|you|your|hi|hey|hello|thanks|yes|yeah|no|ok|okay)\b", re.I)
@@ -40,12 +40,12 @@ def turn_markers(lines: list[str]) -> list[Marker]:
     markers = find_markers(lines)
     if len(markers) < 2:
         return []
-    markers = _outside_fences(lines, markers)
+    markers = [marker for marker in _outside_fences(lines, markers) if not _names_account(marker, lines)]
     # A turn may quote a transcript in another style, but the outer one always begins first.
-    for key in (lambda marker: marker.style + marker.variant, lambda marker: marker.style):
+    for strict in (True, False):
         styles: dict[str, list[Marker]] = defaultdict(list)
         for marker in markers:
-            styles[key(marker)].append(marker)
+            styles[marker.style + (marker.variant if strict else "")].append(marker)
         dialogues = [found for group in styles.values() if (found := _dialogue(group, lines))]
         if dialogues:
             return min(dialogues, key=lambda dialogue: dialogue[0].line)
@@ -58,6 +58,15 @@ def is_tool(marker: Marker) -> bool:
         and marker.label.lower() in ("plugin", "tool")
         and bool(marker.aside or ":" in marker.variant)
     )
+
+
+def is_field_word(word: str) -> bool:
+    return word.lower() in _FIELD_WORDS
+
+
+def _names_account(marker: Marker, lines: list[str]) -> bool:
+    """An exporter's header gives the account as "**User:** Ada", just above the date."""
+    return "".join(lines[marker.line + 1 : marker.line + 2]).startswith("**Created:**")
 
 
 def _outside_fences(lines: list[str], markers: list[Marker]) -> list[Marker]:
@@ -153,7 +162,7 @@ def _takes_turns(markers: list[Marker], counts: Counter[str]) -> bool:
 
 def _is_name(label: str) -> bool:
     words = label.split()
-    if len(label) < 2 or words[0].lower() in _FIELD_WORDS or words[-1].lower() in _FIELD_WORDS:
+    if len(label) < 2 or is_field_word(words[0]) or is_field_word(words[-1]):
         return False
     if words[0].lower() in ("speaker", "person", "participant"):
         return len(words) <= 2

@@ -75,7 +75,8 @@ _FOLDERS = re.compile(r"(?:^|/)(\d{4})/(?:(\d\d?)(?:[ _-]+[^\W\d]+)?|([^\W\d]+))
 _YEAR_FOLDER = re.compile(r"(?:^|/)(\d{4})/(\d\d)[-_](\d\d)$")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _ISO_UTC = re.compile(r"20\d\d-\d\d-\d\dT[\d:.]{8,18}Z", re.A)
-_EPOCH = re.compile(r"\d{9,19}(?:\.\d+)?")
+_AMERICAN = re.compile(r"\d/\d.{0,30}\d\s?[AP]M\b")
+_EPOCH = re.compile(r"(?:\d{9,10}|\d{13}|\d{16}|\d{19})(?:\.\d+)?")
 _SPACES = re.compile(r"[\s\u200e\u200f]+")
 _LONGEST = 200
 
@@ -90,7 +91,7 @@ def parse_stamp(value: object, order: DayOrder | None = None) -> Stamp | None:
         return None
     if _ISO_UTC.fullmatch(value):
         return _from_utc(value)
-    if _EPOCH.fullmatch(value.strip()) and len(value.strip()) not in (12, 14):
+    if _EPOCH.fullmatch(value.strip()):
         return _from_epoch(float(value))
     stamp, rest = find_stamp(value, order)
     return None if rest else stamp
@@ -134,6 +135,11 @@ def proven_order(texts: Iterable[str]) -> DayOrder | None:
     return None
 
 
+def likely_order(texts: Iterable[str]) -> DayOrder:
+    """A guess: slashes with "PM" in capitals are the American habit."""
+    return "mdy" if any(_AMERICAN.search(text[:_LONGEST]) for text in texts) else "dmy"
+
+
 def _from_utc(text: str) -> Stamp | None:
     """The quick way for the form that exports use on every message."""
     try:
@@ -173,8 +179,7 @@ def _day_and_month(match: re.Match[str], order: DayOrder | None) -> tuple[int, i
         return max(first, second), min(first, second), ""
     doubt = ""
     if order is None:
-        # Dots are used with the day first; "PM" in capitals is the American habit.
-        order = "mdy" if match["gap"] != "." and re.search(r"\d ?[AP]M\b", match.string) else "dmy"
+        order = likely_order([match.string])
         doubt = match.group()
     return (first, second, doubt) if order == "dmy" else (second, first, doubt)
 

@@ -17,11 +17,13 @@ from memcli.importers.source import Draft, NotASource, Source
 from memcli.importers.stamps import Stamp
 from memcli.records import Conversation
 
+_LINE_END = re.compile(r"\r\r\n|\r\n?")
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x00")
 _MARKUP = re.compile(r"\s*<(?:!doctype html|html|\?xml)", re.I)
 
 
 def read_text(text: str, source: Source) -> list[Draft]:
-    text = re.sub(r"\r+\n?", "\n", text).replace("\0", "").rstrip("\x1a")
+    text = _TERMINAL_CODES.sub("", _LINE_END.sub("\n", text)).rstrip("\x1a")
     _refuse_markup(text)
     for module in (webvtt, aider, claude_code_text, whatsapp):
         if module.matches(text):

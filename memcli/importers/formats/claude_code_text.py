@@ -17,6 +17,7 @@ _TOOL_SUMMARY = re.compile(r"\(ctrl\+\w to expand\)$|^Update Todos$")
 _COMMAND = re.compile(r"/([\w:-]+)(?:\s+|$)")
 _LIST_ITEM = re.compile(r"\s|[-*•>|#│┌├└]|\d+[.)] |```")
 _RESULT = "⎿"
+_INDENT = 2
 _NARROWEST_TERMINAL = 60
 
 
@@ -32,7 +33,9 @@ def matches(text: str) -> bool:
 
 def read(text: str, source: Source) -> list[Draft]:
     lines = text.split("\n")
-    turns = [turn for block in _blocks(lines) if (turn := _turn(block))]
+    blocks = [block for block in _blocks(lines) if _PROMPT.match(block[0]) or _REPLY.match(block[0])]
+    width = max([_NARROWEST_TERMINAL, *(len(line) - _INDENT for block in blocks for line in block)])
+    turns = [turn for block in blocks if (turn := _turn(block, width))]
     return [Draft("claude-code-text", with_replies_joined(turns))]
 
 
@@ -47,13 +50,13 @@ def _blocks(lines: list[str]) -> Iterator[list[str]]:
     yield block
 
 
-def _turn(block: list[str]) -> Turn | None:
+def _turn(block: list[str], width: int) -> Turn | None:
     marker = _PROMPT.match(block[0]) or _REPLY.match(block[0])
     if not marker:
         return None
     lines = [block[0][marker.end() :], *(line.removeprefix("  ") for line in block[1:])]
     result = next((number for number, line in enumerate(lines) if line.lstrip().startswith(_RESULT)), None)
-    text = _unwrapped(lines[:result])
+    text = _unwrapped(lines[:result], width)
     if marker.re is _PROMPT:
         text = _typed_words(text)
     elif _TOOL_SUMMARY.search(text) or (result is not None and _is_call(lines[:result])):
@@ -75,9 +78,8 @@ def _typed_words(text: str) -> str:
     return "" if command[1] in SETTINGS_COMMANDS else text[command.end() :]
 
 
-def _unwrapped(lines: list[str]) -> str:
+def _unwrapped(lines: list[str], width: int) -> str:
     """Join the lines that the terminal broke: those on which the next word would not have fitted."""
-    width = max(_NARROWEST_TERMINAL, max(map(len, lines), default=0))
     pieces, previous = [], ""
     for line in lines:
         full = previous and len(previous) + 1 + len(line.partition(" ")[0]) > width

@@ -40,14 +40,15 @@ class Activity:
             from memcli.importers.html_text import html_to_text
 
             reply = paragraphs(html_to_text(item.text("html")) for item in record.children("safeHtmlItem"))
-            self._exchanges.append(_Exchange(time, record.text("title"), reply, _chat_id(record)))
+            self._exchanges.append(_Exchange(time, record.text("title").lstrip(), reply, _chat_id(record)))
         return True
 
     def drafts(self) -> list[Draft]:
         label = _prompt_label(self._exchanges)
         chats: dict[str, Draft] = {}
         unlinked, last = "", dt.datetime.min
-        for exchange in sorted(self._exchanges[::-1], key=lambda exchange: exchange.time):
+        oldest_first = self._exchanges[::-1]
+        for exchange in sorted(oldest_first, key=lambda exchange: exchange.time):
             prompt = _prompt(exchange, label)
             if prompt is None:
                 continue

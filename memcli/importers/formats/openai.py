@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memcli.importers.fields import Fields, paragraphs, text_blocks
+from memcli.importers.fields import Fields, keyword, paragraphs, text_blocks
 from memcli.importers.markup import without_leading_thought
 from memcli.importers.source import Draft, Source, role_named
 from memcli.records import Turn
@@ -33,13 +33,15 @@ def matches(record: Fields) -> bool:
 
 
 def read(record: Fields, source: Source) -> Draft:
+    messages = record.children(*_MESSAGE_LISTS)
     written = record.get(*_DATE)
+    source.learn_day_order([record.text(*_DATE), *(item.text(*_TIME) for item in messages)])
     stamp = source.stamp(written)
     if written is not None and stamp is None:
         source.notice("bad date", f"{record.text(*_DATE)[:40]!a} is not a date; write YYYY-MM-DD.")
     return Draft(
         _FORMAT,
-        _turns(record.children(*_MESSAGE_LISTS), source),
+        _turns(messages, source),
         title=record.text("title"),
         stamp=stamp,
         source_id=record.text("id", "conversation_id"),
@@ -84,7 +86,7 @@ def _turns(messages: list[Fields], source: Source) -> list[Turn]:
 
 def _turn(message: Fields, source: Source) -> Turn | None:
     label = message.text(*_ROLE).strip()
-    if label.lower() in _HIDDEN_ROLES:
+    if keyword(label) in _HIDDEN_ROLES:
         return None
     role = role_named(label)
     speaker = " ".join(message.text("name", "speaker").split()) or role or label

@@ -5,12 +5,12 @@ from __future__ import annotations
 import datetime as dt
 import re
 
-from memcli.importers.front_matter import Document
+from memcli.importers.front_matter import DATE_KEYS, Document
 from memcli.importers.markers import Marker
 from memcli.importers.markup import trimmed, without_elements, without_leading_thought, without_spans
 from memcli.importers.source import Draft, Source, with_replies_joined
 from memcli.importers.speakers import is_tool, turn_markers
-from memcli.importers.stamps import Stamp, find_stamp
+from memcli.importers.stamps import Stamp, find_stamp, parse_stamp, stamp_in_path
 from memcli.records import USER, DateSource, Turn
 
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,}|\* \* \*)\s*$")
@@ -43,7 +43,8 @@ def read(document: Document, source: Source) -> Draft | None:
     fields = {match[1].lower(): match[2].strip() for line in header if (match := _HEADER_FIELD.match(line))}
     beneath = (line for marker in markers for line in document.lines[marker.line + 1 : marker.line + 2])
     source.learn_day_order(
-        [*fields.values(), *(marker.aside for marker in markers), *filter(_is_time_line, beneath)]
+        [*fields.values(), *(marker.aside for marker in markers), *filter(_is_time_line, beneath)],
+        known=parse_stamp(document.fields.text(*DATE_KEYS)) or stamp_in_path(source.name),
     )
     draft = Draft(
         "markdown",

@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from memcli.importers.markers import role_of_label
 from memcli.importers.results import DayOrder
 from memcli.importers.source import Draft, Source
+from memcli.importers.speakers import is_field_word
 from memcli.importers.stamps import parse_stamp, proven_order
 from memcli.records import Turn
 
@@ -21,9 +23,10 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _NOTICE_AS_SENDER = re.compile(
     r'["“”„«]| (?:changed|created|added|removed|pinned|turned|joined|left)\b|end-to-end|security code'
 )
+_OMITTED = r"(?:image|video|audio|sticker|GIF|document|Contact card|video note) omitted"
 _PLACEHOLDER = re.compile(
     r"<[^<>\n]{0,40}(?:omitted|omitido|ausgeschlossen|omis|omessi|ocult[ao]|weggelaten)>"
-    r"|(?:.{0,200} )?(?:image|video|audio|sticker|GIF|document|Contact card|video note) omitted"
+    rf"|{_OMITTED}|.{{1,200}}\.\w{{2,5}}(?: • .{{1,20}})? document omitted"
     r"|(?:This message was deleted|You deleted this message)(?: by admin.{0,80}| as admin)?\.?"
     r"|Missed (?:group )?(?:voice|video) call|null|Waiting for this message.{0,40}"
     r"|Messages (?:and calls are|to this (?:group|chat) are now secured with) end-to-end encrypt.{0,300}",
@@ -33,6 +36,7 @@ _ATTACHMENT = re.compile(
     r"<(?:attached|adjunto|Anhang|pièce jointe|allegato|anexado|bijlage)\s?: [^<>\n]{1,300}>"
     r"|^[^\n]{1,200}\.\w{2,5} \((?:file attached|archivo adjunto|Datei angehängt|fichier joint)\)"
     r"|^<Media omitted>|<This message was edited>$|\u200e<[^<>\n]{1,300}>"
+    rf"|\u200e(?!document){_OMITTED}$"
 )
 _LINES_TO_DETECT = 5
 
@@ -53,14 +57,16 @@ def matches(text: str) -> bool:
     senders = [name for line in headed if (name := _split_sender(line)[0])]
     if any("end-to-end" in line for line in headed[:2]):
         return True
-    names = [name for name in senders if name not in ("INFO", "DEBUG", "WARN", "WARNING", "ERROR", "TODO")]
+    if {role_of_label(name) for name in senders} >= {"user", "assistant"}:
+        return False
+    names = [name for name in senders if not is_field_word(name)]
     return len(names) >= len(headed) / 3 and (len(headed) > 1 or bool(_HEADER.match(lines[0])))
 
 
 def read(text: str, source: Source) -> list[Draft]:
     messages = _messages(text)
     stamps = list(dict.fromkeys(message.stamp for message in messages))
-    source.day_order = proven_order(stamps) or source.day_order or _increasing_order(stamps)
+    source.day_order = proven_order(stamps) or _increasing_order(stamps) or source.day_order
     turns = []
     for message in messages:
         sender, body = _split_sender("\n".join(message.lines))
