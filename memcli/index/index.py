@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memcli.index.corpus import Corpus
     from memcli.index.update import Stamp, Update
 
-LAYOUT = 1
+LAYOUT = 2
 """Raised with any change to what the cache holds, the graph's tables included."""
 
 _CATALOGUE = "catalogue.sqlite"
@@ -48,6 +48,10 @@ class Index(Catalogue):
     @property
     def folder(self) -> Path:
         return self._home.folder
+
+    @property
+    def questions_file(self) -> Path:
+        return self.folder / "questions.jsonl"
 
     @property
     def owner(self) -> str | None:
@@ -102,6 +106,7 @@ class Index(Catalogue):
         with self._home.locked():
             with self.transaction():
                 self._update().rewrite(self._segments.holding_dead_text())
+            self.questions_file.unlink(missing_ok=True)
             self.db.execute("VACUUM")
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             if self._build:

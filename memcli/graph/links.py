@@ -1,0 +1,107 @@
+"""Links between entities: the facts that join two of them, and being named in the same turn."""
+
+from __future__ import annotations
+
+import datetime as dt
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from memcli.graph.directory import Directory
+from memcli.graph.finder import Finder
+from memcli.graph.ledger import NAME
+from memcli.graph.store import IN_LIST, Store, listed
+from memcli.graph.views import STANDING, Entity, Link, Network
+from memcli.records import OWNER
+
+CO_MENTION = "mentioned with"
+_RECENT_CONVERSATIONS = 100
+_MOST_FACTS = 300
+_NAMES_SOMETHING = f"EXISTS (SELECT 1 FROM graph_fact_keys WHERE fact = id AND key < '{NAME[0]}!')"
+
+
+class Links:
+    def __init__(self, store: Store, directory: Directory, finder: Finder) -> None:
+        self._store = store
+        self._directory = directory
+        self._finder = finder
+        self._entities: dict[str, Entity | None] = {}
+
+    def of(
+        self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None, limit: int | None
+    ) -> list[Link]:
+        links = self._typed(entity, as_of, known_at)
+        joined = {entity.key, *(key for link in links for key in (link.source_key, link.target_key))}
+        until = min(filter(None, (as_of, known_at)), default=None)
+        for key, weight in self._co_mentions(entity, until):
+            if limit is not None and len(links) >= limit:
+                break
+            if key not in joined and (other := self._paged(key)):
+                links.append(Link(entity.name, other.name, CO_MENTION, weight, None, True, entity.key, key))
+        return links[:limit]
+
+    def _typed(self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None) -> list[Link]:
+        where = self._finder.about(OWNER) if entity.key == OWNER else self._finder.involving(entity.key, None)
+        ledger = self._finder.ledger.known_at(known_at, where)
+        where = where.true().given("start <= ?", as_of).also(_NAMES_SOMETHING)
+        links: dict[tuple[str, str, str], Link] = {}
+        for fact in self._finder.worded(ledger.select(where, limit=_MOST_FACTS), as_of):
+            source = self._paged(fact.entity)
+            if source is None or fact.negated:
+                continue
+            for target in filter(None, map(self._paged, fact.names)):
+                if entity.key in (source.key, target.key):
+                    link = Link(
+                        source.name, target.name, fact.attribute, len(fact.supports), fact.id,
+                        fact.status in STANDING, source.key, target.key,
+                    )  # fmt: skip
+                    key = source.key, target.key, fact.attribute
+                    if key not in links or link.current > links[key].current:
+                        links[key] = link
+        return sorted(links.values(), key=lambda link: not link.current)
+
+    def _co_mentions(self, entity: Entity, until: dt.date | None) -> list[tuple[str, int]]:
+        if entity.key == OWNER:
+            return []
+        seen = self._directory.appearances(entity.key, _RECENT_CONVERSATIONS, until)
+        own = {appearance.conversation: set(appearance.turns) for appearance in seen}
+        shared: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+        for conversation, key, turns in self._store.rows(
+            "SELECT m.conversation, n.entity, m.turns FROM graph_mentions m "
+            f"JOIN graph_names n ON n.key = coalesce(m.hint, m.key) WHERE m.conversation {IN_LIST}",
+            listed(own),
+        ):
+            shared[key].update(
+                (conversation, turn) for turn in own[conversation].intersection(json.loads(turns))
+            )
+        counts = Counter({key: len(turns) for key, turns in shared.items() if turns and key != OWNER})
+        return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+
+    def _paged(self, key: str) -> Entity | None:
+        if key not in self._entities:
+            entity = self._directory.get(key)
+            self._entities[key] = entity if entity and entity.page else None
+        return self._entities[key]
+
+
+def walk(
+    centre: Entity,
+    depth: int,
+    most: int,
+    links_of: Callable[[Entity], list[Link]],
+    get: Callable[[str], Entity | None],
+) -> Network:
+    """Breadth first, up to `most` entities. The owner touches everything, so the walk does not go on from them."""
+    entities, links, frontier = {centre.key: centre}, dict[object, Link](), [centre]
+    for _ in range(depth):
+        reached = []
+        for entity in frontier:
+            for link in links_of(entity):
+                other = link.target_key if link.source_key == entity.key else link.source_key
+                if other not in entities and len(entities) < most and (found := get(other)):
+                    entities[other] = found
+                    reached.append(found)
+                if other in entities:
+                    links.setdefault((frozenset((entity.key, other)), link.label), link)
+        frontier = [entity for entity in reached if entity.key != OWNER]
+    return Network(centre.key, list(entities.values()), list(links.values()))

@@ -1,0 +1,89 @@
+"""The names of one conversation, with what that conversation alone says about them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from memcli.graph import names
+from memcli.graph.names import name_key
+from memcli.records import OWNER, Claim, Mention
+
+
+@dataclass
+class LocalName:
+    name: str
+    type: str | None = None
+    count: int = 0
+    central: bool = False
+    """It is the subject of a claim, or the value of a lasting one."""
+    turns: dict[str, None] = field(default_factory=dict)
+    aliases: dict[str, bool] = field(default_factory=dict)
+    """The keys of its other names, each with whether more than a language model vouches for it."""
+    hint: str | None = None
+    """The one fuller name that it stands for here, though elsewhere it may mean someone else."""
+
+
+def local_names(mentions: Iterable[Mention], claims: Iterable[Claim]) -> dict[str, LocalName]:
+    found: dict[str, LocalName] = {}
+    for mention in mentions:
+        _add_mention(found, mention)
+    for claim in claims:
+        _add_claim(found, claim)
+    found.pop("", None)
+    found.pop(OWNER, None)
+    _add_hints(found)
+    return found
+
+
+def keys_in(text: str, known: Iterable[str]) -> list[str]:
+    """Those of the `known` names that stand in `text`, other than inside a longer one."""
+    padded = f" {name_key(text)} ".replace("'s ", " 's ")
+    present = [key for key in known if f" {key} ".replace("'s ", " 's ") in padded]
+    return sorted(key for key in present if not any(f" {key} " in f" {o} " for o in present if o != key))
+
+
+def _add_mention(found: dict[str, LocalName], mention: Mention) -> None:
+    key = name_key(mention.name)
+    local = found.setdefault(key, LocalName(mention.name))
+    local.type = local.type or (mention.type if mention.type in names.FOLDERS else None)
+    local.count += mention.count
+    local.turns |= dict.fromkeys(mention.turns)
+    for alias in mention.aliases:
+        if (other := name_key(alias)) not in (key, "", OWNER) and key not in ("", OWNER):
+            trusted = local.aliases.get(other, False) or mention.proposer == "rules"
+            local.aliases[other] = found.setdefault(other, LocalName(alias)).aliases[key] = trusted
+
+
+def _add_claim(found: dict[str, LocalName], claim: Claim) -> None:
+    subject = found.setdefault(name_key(claim.subject), LocalName(claim.subject))
+    subject.central = True
+    subject.count = subject.count or 1
+    if claim.turn:
+        subject.turns[claim.turn] = None
+    if claim.kind in ("state", "set") and claim.effect != "denies":
+        for value in filter(None, (claim.value, claim.previous)):
+            for key in keys_in(value, found):
+                found[key].central |= claim.kind == "state" or key == name_key(value)
+        named = found.get(name_key(claim.value))
+        if named and claim.value_type in names.FOLDERS:
+            named.type = named.type or claim.value_type
+
+
+def _add_hints(found: dict[str, LocalName]) -> None:
+    fuller: dict[str, set[str]] = {}
+    for key, local in found.items():
+        if not names.is_proper(local.name):
+            continue
+        for short, personal in names.short_forms(key).items():
+            other = found.get(short)
+            if other and not names.cannot_be_one(short, other.type, key, local.type):
+                if not personal or "person" in (local.type, other.type):
+                    fuller.setdefault(short, set()).add(key)
+        for alias in local.aliases:
+            if alias in found and not names.is_proper(found[alias].name):
+                fuller.setdefault(alias, set()).add(key)
+    for key, candidates in fuller.items():
+        fullest = {other for other in candidates if not fuller.get(other, set()) & candidates}
+        if len(fullest) == 1:
+            found[key].hint = fullest.pop()

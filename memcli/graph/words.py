@@ -1,0 +1,105 @@
+"""The words of a claim that carry its topic, and whether two values are the same."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+
+from memcli.terms import FUNCTION_WORDS, terms
+
+Words = frozenset[str]
+
+NAME_TYPES = frozenset({"person", "place", "organisation", "project", "thing", "name"})
+NUMBER_TYPES = frozenset({"money", "count", "quantity", "duration", "frequency", "percent", "age", "number"})
+
+_PADDING = (
+    "now new current currently still just also really very quite about around approximately roughly nearly "
+    "almost only already recently lately so far up out off over again too own other another each every per "
+    "all both more most few lot bit thing way actually finally since ago last next today yesterday"
+)
+# Verbs that say little about what is being measured or had.
+_LIGHT_VERBS = "get go take make use keep put give try need want spend manage start like think know"
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
+    "million dozen half once twice thrice"
+)
+_UNITS = {
+    "mcg": "microgram", "μg": "microgram", "mg": "milligram", "kg": "kilogram", "kilo": "kilogram",
+    "lb": "pound", "lbs": "pound", "km": "kilometr", "kilomet": "kilometr", "hr": "hour", "hrs": "hour",
+    "min": "minut", "oz": "ounc", "daili": "day", "yr": "year",
+}  # fmt: skip
+_REPEATS = {"once": "1 time", "twice": "2 times", "thrice": "3 times", "every other": "every 2"}
+
+
+@lru_cache(maxsize=50_000)
+def content_words(text: str) -> Words:
+    """Stems, without function words and padding."""
+    spaced = re.sub(r"(?<=\d)(?=(?:mc?g|kg|km|lbs?|oz|hrs?|mins?)\b)", " ", text)
+    return frozenset(_UNITS.get(term, term) for term in terms(spaced)) - _ignored()
+
+
+@lru_cache(maxsize=50_000)
+def topic_words(text: str) -> Words:
+    """Content words that say what is being talked about: no numbers and no light verbs."""
+    return frozenset(word for word in content_words(text) - _weak() if not re.fullmatch(r"[\d.]+k?", word))
+
+
+@lru_cache(maxsize=20_000)
+def numbers_in(text: str) -> tuple[float, ...]:
+    from memcli.dates.numbers import find_numbers
+
+    text = re.sub("|".join(rf"\b{word}\b" for word in _REPEATS), lambda m: _REPEATS[m.group()], text.lower())
+    return tuple(float(number.value) for number in find_numbers(re.sub(r"(?<=\d)[:–-](?=\d)", " to ", text)))
+
+
+def same_value(one: str, other: str, measured: bool = False) -> bool:
+    """Whether one value repeats the other, perhaps in fewer words: "a Honda" and "Honda Jazz"."""
+    if one.casefold() == other.casefold():
+        return True
+    numbers, other_numbers = numbers_in(one), numbers_in(other)
+    if (measured or (numbers and other_numbers)) and _amounts(numbers) != _amounts(other_numbers):
+        return False
+    words, other_words = topic_words(one), topic_words(other)
+    if measured and numbers:
+        periods, other_periods = words & _periods(), other_words & _periods()
+        return periods <= other_periods or other_periods <= periods
+    if not words or not other_words:
+        return bool(numbers) and numbers == other_numbers
+    return words <= other_words or other_words <= words
+
+
+def overlap(words: Words, others: Words) -> float:
+    """The share of `words` that are among `others`."""
+    return len(words & others) / len(words) if words else 0.0
+
+
+def is_description(value: str) -> bool:
+    """ "a small flat", as against the name of a place, a firm or a model."""
+    return value.islower() and re.match(r"(an?|the|my|our|his|her|their|that|this) ", value) is not None
+
+
+def guess_value_type(value: str) -> str:
+    """For a value that the user typed, which no extractor has seen."""
+    if numbers_in(value) and not value[:1].isupper():
+        return "number"
+    return "text" if value.islower() else "name"
+
+
+def _amounts(numbers: tuple[float, ...]) -> tuple[float, ...]:
+    return numbers or (1.0,)  # "every week" is "once a week"
+
+
+@cache
+def _ignored() -> Words:
+    return frozenset(terms(" ".join((*FUNCTION_WORDS, _PADDING))))
+
+
+@cache
+def _weak() -> Words:
+    return frozenset(terms(f"{_LIGHT_VERBS} {_NUMBER_WORDS}"))
+
+
+@cache
+def _periods() -> Words:
+    return frozenset(terms("second minute hour day week fortnight month year"))
