@@ -1,0 +1,65 @@
+"""What changed, and what is new with someone."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+
+from memcli.answer import prose
+from memcli.answer.inquiry import Inquiry
+from memcli.dates import describe_period
+from memcli.graph import format_changes
+from memcli.records import USER, Answer, Change, Period
+from memcli.terms import terms
+
+_LATELY = dt.timedelta(days=90)
+_ABOUT_CHANGE = frozenset(
+    terms(
+        "change new news different differ update development happening going catch bring speed fill miss life "
+        "main big biggest major situation circumstances list show summarise summarize give"
+    )
+)
+
+
+def changes(inquiry: Inquiry) -> Answer:
+    plan, scope = inquiry.plan, inquiry.scope
+    period = _period(inquiry)
+    space = scope.space or next(iter(plan.spaces), None)
+    about = next((entity.name for entity in plan.entities), None if plan.subject == USER else plan.subject)
+    found = inquiry.graph.changes(period.start, period.end, about=about, space=space, known_at=scope.known_at)
+    understood = _ABOUT_CHANGE.union(terms(space or ""))
+    topic = {term for word in plan.words for term in word.terms} - understood if not about else set()
+    if topic:
+        found = [change for change in found if topic.intersection(terms(_words_of(change)))]
+    inquiry.steps.append(
+        f"changes {describe_period(period)}, about {about or ' '.join(topic) or 'anything'}: {len(found)}"
+    )
+    if not found and (topic or about):
+        return _without_changes(inquiry, period)
+    inquiry.computed += [change.text for change in found]
+    sources = list(dict.fromkeys(hit for change in found for hit in change.sources))
+    return Answer(format_changes(found, period), sources=sources, changes=found)
+
+
+def _period(inquiry: Inquiry) -> Period:
+    """The user's flags win over the question's words."""
+    plan, scope = inquiry.plan, inquiry.scope
+    lately = re.search(r"(?i)\b(?:lately|recent(?:ly)?)\b", plan.question)
+    named = plan.period or Period(inquiry.today - _LATELY if lately else None, None)
+    return Period(scope.since or named.start, scope.until or scope.as_of or named.end, named.precision)
+
+
+def _words_of(change: Change) -> str:
+    return " ".join(
+        [change.text, change.attribute, change.space or "", *(hit.text for hit in change.sources)]
+    )
+
+
+def _without_changes(inquiry: Inquiry, period: Period) -> Answer:
+    """News need not be a change, so what was said of the subject in the period is the next best thing."""
+    from dataclasses import replace
+
+    inquiry.scope = replace(inquiry.scope, since=period.start, until=period.end)
+    told = prose.story(inquiry)
+    heading = f"I have no change on record {describe_period(period)}."
+    return replace(told, text=heading if told.abstained else f"{heading} This was said:\n{told.text}")

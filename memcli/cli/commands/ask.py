@@ -1,0 +1,95 @@
+from __future__ import annotations
+
+import datetime as dt
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from memcli.cli import options
+from memcli.cli.output import echo, print_hit, print_json, style, width
+
+if TYPE_CHECKING:
+    from memcli.records import Answer, Hit
+
+
+@click.command("ask")
+@click.argument("words", metavar="QUESTION", nargs=-1, required=True)
+@click.option("--explain", is_flag=True, help="Show the plan, the evidence and the computation.")
+@options.since_option
+@options.until_option
+@options.space_option
+@options.as_of_option
+@options.known_at_option
+@options.today_option
+@options.json_option
+def command(
+    words: tuple[str, ...],
+    explain: bool,
+    since: dt.date | None,
+    until: dt.date | None,
+    space: str | None,
+    as_of: dt.date | None,
+    known_at: dt.date | None,
+    today: dt.date | None,
+    as_json: bool,
+) -> None:
+    """Answer a question, with sources, or say that the memory does not hold it.
+
+    \b
+    Examples:
+      mem ask "What changed since January?"
+      mem ask "How many weddings did I go to?" --explain
+      mem ask "Where do I live?" --as-of 2025-12-01
+    """
+    answer = options.open_memory().ask(
+        " ".join(words),
+        today,
+        explain=explain,
+        since=since,
+        until=until,
+        space=space,
+        as_of=as_of,
+        known_at=known_at,
+    )
+    if as_json:
+        print_json(answer)
+    else:
+        _print_answer(answer)
+
+
+def _print_answer(answer: Answer) -> None:
+    for line in answer.text.splitlines():
+        # A table of changes has its own layout, and its sources in it.
+        echo(line if answer.changes else _wrapped(line))
+    if answer.sources and not answer.changes:
+        _print_heading("Sources")
+        _print_sources(answer.sources, " ".join(answer.text.split()))
+    if answer.nearest:
+        _print_heading("Nearest memories, which do not answer it")
+        for hit in answer.nearest:
+            print_hit(hit, label="  ")
+    if answer.explanation:
+        echo()
+        echo("\n".join(answer.explanation))
+
+
+def _print_sources(sources: Sequence[Hit], already_shown: str) -> None:
+    for hit in sources:
+        if " ".join(hit.text.split())[:200] in already_shown:
+            click.echo(style(f"  {hit.date.isoformat()}  {hit.speaker}  {hit.path}:{hit.line}", dim=True))
+        else:
+            print_hit(hit, label="  ")
+
+
+def _print_heading(text: str) -> None:
+    echo()
+    click.echo(style(text, bold=True))
+
+
+def _wrapped(line: str) -> str:
+    indent = "  " if line.startswith("- ") else ""
+    return textwrap.fill(
+        line, width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
