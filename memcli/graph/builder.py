@@ -74,6 +74,9 @@ class Builder:
             named = relation and relation.entity and names.is_proper(claim.value)
             mentions = (Mention(claim.value, relation.entity),) if relation and named else ()
             self._put_source(decision.id, decision.made.date(), mentions, (claim,))
+        elif decision.kind == kinds.CORRECT and (subject := decision.details.get("subject")):
+            # Counted twice, since a name that the user chose is not one dropped in passing.
+            self._put_source(decision.id, decision.made.date(), (Mention(subject, count=2),), ())
 
     def drop_decision(self, decision_id: str) -> None:
         if decision := self._rulings.drop(decision_id):
@@ -160,7 +163,10 @@ class Builder:
         )
         moved = {key for key in before if before[key] != now[key]}
         relinked = set(moved)
-        for key in {*before.values(), *now.values()}:
+        entities = {*before.values(), *now.values()}
+        if OWNER in entities:
+            self._stale.mark_profile()
+        for key in entities - {OWNER}:
             old, new = load_entity(self._store, key), describe_entity(self._store, key, self._owner, rulings)
             save_entity(self._store, key, new)
             self._mark_entity(key, old, new)

@@ -13,9 +13,8 @@ from memcli.graph.decisions import space_name
 from memcli.graph.directory import Directory
 from memcli.graph.ledger import NAME, WORD, Ledger, Where, seen_on
 from memcli.graph.rulings import FORMER
-from memcli.graph.statements import last_day
 from memcli.graph.store import IN_LIST, Store, listed
-from memcli.graph.views import Fact, Sources, Support
+from memcli.graph.views import Fact, Sources, Support, last_day
 from memcli.graph.wording import change_text, ending_text, fact_text
 from memcli.graph.words import content_words
 from memcli.records import OWNER, USER, Change, Hit, Precision

@@ -18,7 +18,6 @@ from memcli.graph.finder import Finder
 from memcli.graph.ledger import Where
 from memcli.graph.links import Links, walk
 from memcli.graph.stale import StalePages, space_names, space_page
-from memcli.graph.statements import last_day
 from memcli.graph.store import Store
 from memcli.graph.views import (
     Appearance,
@@ -43,7 +42,6 @@ if TYPE_CHECKING:
 _LATEST_FIRST = "date DESC"
 _MOST_PEOPLE = 20
 _MOST_IN_SPACE = 12
-_DAYS_UNDATED_PLANS_LAST = 365
 
 
 class Graph:
@@ -197,12 +195,8 @@ class Graph:
     def overdue_plans(self, today: dt.date) -> list[Fact]:
         """Plans still open after their time, or undated and over a year old."""
         where = Where().also("status = 'planned' AND date < ?", today)
-        return [
-            fact
-            for fact in self._finder.worded(self._finder.ledger.select(where, "date"))
-            if (last_day(fact.date, fact.precision) < today and fact.dated)
-            or (today - fact.supports[-1].said.date()).days > _DAYS_UNDATED_PLANS_LAST
-        ]
+        plans = self._finder.ledger.select(where, "date")
+        return self._finder.worded(plan for plan in plans if plan.is_overdue(today))
 
     def entity(self, name: str) -> Entity | None:
         return self._directory.find(name)

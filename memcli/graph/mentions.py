@@ -77,9 +77,10 @@ def _add_hints(found: dict[str, LocalName]) -> None:
             continue
         for short, personal in names.short_forms(key).items():
             other = found.get(short)
-            if other and not names.cannot_be_one(short, other.type, key, local.type):
-                if not personal or "person" in (local.type, other.type):
-                    fuller.setdefault(short, set()).add(key)
+            if other is None or names.cannot_be_one(short, other.type, key, local.type):
+                continue
+            if not personal or "person" in (local.type, other.type):
+                fuller.setdefault(short, set()).add(key)
         for alias in local.aliases:
             if alias in found and not names.is_proper(found[alias].name):
                 fuller.setdefault(alias, set()).add(key)

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memcli.extract.relations import PREFERENCES, RELATIONS
-from memcli.graph.statements import BY_USER, Statement, last_day
+from memcli.graph.statements import BY_USER, Statement
+from memcli.graph.views import last_day
 from memcli.graph.words import (
     NAME_TYPES,
     NUMBER_TYPES,

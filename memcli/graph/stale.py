@@ -106,5 +106,5 @@ class StalePages:
 
     def _left(self, key: str, path: str) -> PageKey:
         now = self._store.value("SELECT entity FROM graph_names WHERE key = ?", key)
-        entity = load_entity(self._store, now) if now else None
-        return PageKey("entity", key, path, gone=True, moved_to=entity.page if entity else None)
+        moved = self._page("entity", now, []) if now else None
+        return PageKey("entity", key, path, gone=True, moved_to=moved.path if moved else None)

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import calendar
 import datetime as dt
 from dataclasses import dataclass
 from functools import cached_property
 
 from memcli.extract.relations import RELATIONS
-from memcli.graph.views import Support
+from memcli.graph.views import Support, last_day
 from memcli.graph.words import NUMBER_TYPES, Words, same_value, topic_words
-from memcli.records import OWNER, Claim, Precision
+from memcli.records import OWNER, Claim
 
 BY_USER = "user"
 """The proposer of what the user stated directly."""
@@ -113,11 +112,3 @@ class Statement:
         """Whether both were said in one conversation on one day."""
         one, two = self.claim, other.claim
         return one.conversation == two.conversation != "" and one.said.date() == two.said.date()
-
-
-def last_day(first: dt.date, precision: Precision) -> dt.date:
-    if precision == "year":
-        return first.replace(month=12, day=31)
-    if precision == "month":
-        return first.replace(day=calendar.monthrange(first.year, first.month)[1])
-    return first

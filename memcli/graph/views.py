@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 import datetime as dt
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -24,6 +25,14 @@ Status = Literal[
 STANDING: tuple[Status, ...] = ("current", "happened", "planned")
 UNTRUE: tuple[Status, ...] = ("corrected", "overruled", "rejected")
 PageKind = Literal["entity", "profile", "month", "space"]
+
+
+def last_day(first: dt.date, precision: Precision) -> dt.date:
+    if precision == "year":
+        return first.replace(month=12, day=31)
+    if precision == "month":
+        return first.replace(day=calendar.monthrange(first.year, first.month)[1])
+    return first
 
 
 class Sources(Protocol):
@@ -114,6 +123,12 @@ class Fact:
     @property
     def claims(self) -> tuple[str, ...]:
         return tuple(support.claim for support in self.supports)
+
+    def is_overdue(self, today: dt.date) -> bool:
+        """For a plan: its time has passed, or it has none and was last spoken of over a year ago."""
+        if self.dated:
+            return last_day(self.date, self.precision) < today
+        return (today - self.supports[-1].said.date()).days > 365
 
 
 @dataclass(frozen=True, slots=True)
