@@ -35,7 +35,7 @@ _STYLES = (
         "callout",
         re.compile(rf">\s?\[!nexus_(?P<label>user|agent)\][+-]?(?:\s\*\*[^*]{{1,40}}\*\*)?{_TAIL}\s*$", re.I),
     ),
-    ("said", re.compile(r"(?:#{1,6}\s)?(?:\*\*)?(?P<label>\w{2,20}) said:?(?:\*\*)?\s*$", re.I)),
+    ("said", re.compile(r"(?:#{1,6}\s)?(?:\*\*)?(?P<label>\w{2,20}) said(?::\*\*|:?(?:\*\*)?\s*$)", re.I)),
     (
         "heading",
         re.compile(
@@ -46,6 +46,7 @@ _STYLES = (
     ("bold", re.compile(rf"{_LEAD}{_ICON}(?:\*\*|__){_LABEL}{_ASIDE}{_COLON}\s?(?:\*\*|__)")),
     ("bold", re.compile(rf"{_LEAD}{_ICON}(?:\*\*|__){_LABEL}{_ASIDE}(?:\*\*|__){_LATE_ASIDE}{_COLON}")),
     ("alone", re.compile(rf"{_ICON}\*\*{_LABEL}{_ASIDE}\*\*{_LATE_ASIDE}{_TAIL}\s*$")),
+    ("inline heading", re.compile(rf"#{{1,6}}\s{_LABEL}{_ASIDE}:\s")),
     ("bullet", re.compile(rf"[-*]\s(?:\*\*)?{_LABEL}{_ASIDE}(?::\*\*|\*\*:|:(?=\s))")),
     ("italic", re.compile(rf"[*_]{_LABEL}{_ASIDE}(?::[*_]|[*_]:)(?![*_])")),
     ("bracket", re.compile(rf"\[{_LABEL}\](?::|\s|$)")),

@@ -53,6 +53,16 @@ _PLACEHOLDER = re.compile(
 _REFERENCE = re.compile(
     r"^(?:[A-Za-z_]\w{0,30}(?:\.[A-Za-z_]\w{0,30})+|[A-Z]+\d?(?:_[A-Z]+\d?)+)$|://|^[~.]{0,2}/\w+/"
 )
+_VAGUE = (_AUTHORIZATION, _ASSIGNMENT)
+# Each with words of which a match holds at least one; looking for those first is many times faster.
+_PATTERNS = (
+    (_PRIVATE_KEY, ("private key",)),
+    (_ISSUED_TOKEN, ("_", "-", "akia", "asia", "aiza", "ya29.", "hvs.", "sg.", ":aa", "eyj")),
+    (_WEBHOOK, ("hooks",)),
+    (_URL_PASSWORD, ("://",)),
+    (_AUTHORIZATION, ("bearer", "authorization")),
+    (_ASSIGNMENT, ("key", "secret", "token", "pass", "_pwd")),
+)
 
 
 def mask_secrets(text: str) -> tuple[str, int]:
@@ -71,12 +81,11 @@ def mask_secrets(text: str) -> tuple[str, int]:
         start = match.start("secret") - match.start()
         return match.group()[:start] + MASK + match.group()[start + len(secret) :]
 
-    for pattern in (_PRIVATE_KEY, _ISSUED_TOKEN, _WEBHOOK, _URL_PASSWORD, _AUTHORIZATION, _ASSIGNMENT):
-        text = pattern.sub(mask, text)
+    lowered = text.lower()
+    for pattern, hints in _PATTERNS:
+        if any(hint in lowered for hint in hints):
+            text = pattern.sub(mask, text)
     return text, count
-
-
-_VAGUE = (_AUTHORIZATION, _ASSIGNMENT)
 
 
 def _looks_random(value: str, match: re.Match[str]) -> bool:

@@ -27,11 +27,12 @@ _FIELD_WORDS = frozenset(
     "output error system model tool option options context background conclusion overview introduction "
     "blocker blockers risk risks meeting project created updated exported chapter part section phase "
     "before after expected actual good bad reading read book rating review comment comments reason "
-    "details info debug warn".split()
+    "details info debug warn chair minutes car house money family travel school".split()
 )
 _PARTICLES = frozenset("de del della di da dos du van von der den la le al el bin ibn".split())
 _TALK = re.compile(r"[?？]|\b(?:i|me|my|we|our|you|your|hi|hey|hello|thanks|yes|yeah|no|ok|okay)\b", re.I)
 _NAMED_STYLES = ("bold", "plain", "alone", "heading")
+_MOST_WITHOUT_RETURN = 5
 _LONGEST_PREAMBLE = 400
 
 
@@ -129,9 +130,10 @@ def _between_people(markers: list[Marker], lines: list[str]) -> list[Marker]:
         is_dialogue = talk >= 0.25 or (sentences >= 0.75 and spoken[0].style != "heading")
     else:
         # With no speaker returning, only the wording tells an exchange from a list of labelled remarks.
-        is_bare = spoken[0].style in ("bold", "plain") and len(markers) - len(spoken) <= 2
+        is_bare = spoken[0].style in ("bold", "plain") and len(markers) == len(spoken)
         has_preamble = any(line.rstrip().endswith((".", ":")) for line in lines[: spoken[0].line])
-        is_dialogue = is_bare and not has_preamble and len(spoken) <= 4 and talk >= 0.5 and sentences >= 0.5
+        is_spoken = talk >= 0.3 if spoken[0].style == "bold" else talk >= 0.5 and sentences >= 0.5
+        is_dialogue = is_bare and is_spoken and not has_preamble and len(spoken) <= _MOST_WITHOUT_RETURN
     return spoken if is_dialogue else []
 
 

@@ -12,6 +12,8 @@ EXCHANGE = [("user", "Is it ripe?"), ("assistant", "Not yet.")]
     [
         "**User:** Is it ripe?\n\n**Assistant:** Not yet.",
         "**HUMAN**: Is it ripe?\n**ai**: Not yet.",
+        "## User: Is it ripe?\n## Assistant: Not yet.",
+        "**You said:** Is it ripe?\n**ChatGPT said:** Not yet.",
         "me: Is it ripe?\nclaude: Not yet.",
         "User：Is it ripe?\nGPT-4o：Not yet.",
         "## User\nIs it ripe?\n\n---\n\n## Assistant\nNot yet.",

@@ -8,6 +8,8 @@ from memcli.cli.commands.add import print_report
 from memcli.cli.options import open_memory
 from memcli.cli.output import notice, progress
 
+_FEWEST_WORTH_PROGRESS = 10
+
 
 @click.command("watch")
 @click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
@@ -43,13 +45,18 @@ def command(
     memory = open_memory()
     try:
         with progress() as show:
+
+            def show_when_busy(doing: str, done: int, total: int | None) -> None:
+                if done >= _FEWEST_WORTH_PROGRESS:
+                    show(doing, done, total)
+
             reports = memory.watch(
                 folders,
                 interval=interval,
                 settle=settle,
                 space=space,
                 keep_secrets=keep_secrets,
-                progress=show,
+                progress=show_when_busy,
             )
             notice(f"Watching {', '.join(map(str, folders))}. Press Ctrl-C to stop.")
             for report in reports:

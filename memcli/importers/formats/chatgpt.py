@@ -13,6 +13,7 @@ _SPAN = re.compile("( ?)\ue200([^\ue200-\ue202]*+)(?:\ue202([^\ue200\ue201]*+))?
 _OLD_CITATION = re.compile(r" ?【[\d:]{1,12}†[^【】]{0,300}】")
 _BARE_CITATION = re.compile(r" ?\ue200?(?:file)?cite(?:\ue202?turn\d+[a-z]+\d+)+")
 _STRAY_MARKERS = re.compile("[\ue200-\ue206]")
+_MARKER_SIGNS = (*"\ue200\ue201\ue202\ue203\ue204\ue205\ue206†", "citeturn")
 _ENTITIES = ("entity", "product_entity", "product")
 
 
@@ -65,6 +66,8 @@ def _part_text(part: object) -> str:
 
 
 def _without_markers(text: str) -> str:
+    if not any(sign in text for sign in _MARKER_SIGNS):
+        return text
     text = _BARE_CITATION.sub("", _SPAN.sub(_visible_words, text))
     return _STRAY_MARKERS.sub("", _OLD_CITATION.sub("", text))
 
