@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -12,13 +11,16 @@ from typing import Literal
 from memcli.records import FORGOTTEN, Conversation, Decision, Turn
 from memcli.vault.conversation_file import HAND_WRITTEN
 from memcli.vault.forgotten import Forgettings
-from memcli.vault.identity import candidate_ids, has_source_date, identify, turn_id
+from memcli.vault.identity import (
+    GLOBALLY_UNIQUE_LENGTH,
+    candidate_ids,
+    former_length,
+    has_source_date,
+    identify,
+)
 
 _LOOK_AHEAD = 9
-_GLOBALLY_UNIQUE_LENGTH = 16
 _TELLING_CHARACTERS = 200
-_LINE_END = re.compile(r"(?<=\S)[ \t]*\n")
-_MOST_LINES_TRIED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ def same_conversation(stored: Conversation, incoming: Conversation) -> bool:
         named_alike = (stored.date, stored.title) == (incoming.date, incoming.title) and has_source_date(
             stored
         )
-        return bool(shared) or named_alike or len(incoming.source_id) >= _GLOBALLY_UNIQUE_LENGTH
+        return bool(shared) or named_alike or len(incoming.source_id) >= GLOBALLY_UNIQUE_LENGTH
     if _began_apart(stored, incoming):
         return False
     ours = [turn for turn in stored.turns if not turn.id.startswith(HAND_WRITTEN)]
@@ -143,10 +145,8 @@ def _grown(stored: Turn, incoming: Turn) -> Turn | None:
     """The stored words followed by the new ones, if `incoming` continues the turn as it was first added."""
     if _starts_with(incoming.text, stored.text):
         return replace(incoming, text=stored.text + incoming.text[len(stored.text) :])
-    for end in islice(_LINE_END.finditer(incoming.text[:100_000]), _MOST_LINES_TRIED):
-        if turn_id(replace(incoming, text=incoming.text[: end.start()]), 0) == stored.id:
-            return replace(incoming, text=stored.text + incoming.text[end.start() :])
-    return None
+    length = former_length(incoming, stored.id)
+    return None if length is None else replace(incoming, text=stored.text + incoming.text[length:])
 
 
 def _starts_with(text: str, beginning: str) -> bool:

@@ -37,7 +37,8 @@ _FIELD_READERS = {
 }
 
 
-def write_facts(conversation: Conversation, extraction: Extraction) -> str:
+def write_facts(conversation: Conversation | None, extraction: Extraction) -> str:
+    """`conversation` is what the claims link to."""
     fields = {
         "mem": "facts",
         "conversation": extraction.conversation,
@@ -46,7 +47,9 @@ def write_facts(conversation: Conversation, extraction: Extraction) -> str:
         "extractor": extraction.extractor or None,
         "enriched": list(extraction.enriched) or None,
     }
-    positions = {turn.id: position for position, turn in enumerate(conversation.turns)}
+    positions = {
+        turn.id: position for position, turn in enumerate(conversation.turns if conversation else ())
+    }
     lines = []
     if extraction.claims:
         lines += ["", "## Claims"]
@@ -90,8 +93,13 @@ def _joined(*texts: str) -> str:
     return " · ".join(map(escape_inline, texts))
 
 
-def _link(conversation: Conversation, position: int | None) -> str:
-    if position is None or not conversation.path or re.search(r"[<\n]", conversation.path):
+def _link(conversation: Conversation | None, position: int | None) -> str:
+    if (
+        position is None
+        or not conversation
+        or not conversation.path
+        or re.search(r"[<\n]", conversation.path)
+    ):
         return ""
     speaker = conversation.turns[position].speaker
     return source_link(conversation.path, position, speaker, own=conversation.own) + " "

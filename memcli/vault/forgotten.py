@@ -8,14 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from memcli.records import FORGOTTEN, Conversation, Decision, stable_id
+from memcli.records import FORGOTTEN, Claim, Conversation, Decision, Extraction, stable_id
 from memcli.sentences import Span, sentence_spans
+from memcli.vault.identity import GLOBALLY_UNIQUE_LENGTH, former_length
 
 FORGET = "forget"
 TITLE = "title"
 """Stands in for a turn's id when the span lies in the conversation's title."""
 
-_TURNS_RECORDED = 6
+_TURNS_RECORDED = 8
+_TURNS_TELLING = 5
 _VISIBLE_RUN = re.compile(rf"[^{FORGOTTEN}\s](?:[^{FORGOTTEN}]*[^{FORGOTTEN}\s])?")
 _POSSIBLE_START = re.compile(r"(?<![A-Za-z0-9])\S|[^A-Za-z0-9\s]")
 _WHOLE_KEY = re.compile(r"whole (\S+)")
@@ -113,14 +115,14 @@ class Forgettings:
     def was(self, conversation: Conversation) -> bool:
         """Whether this is the conversation that was forgotten under its id, not one that opens alike."""
         recorded = self._whole[conversation.id][1:]
-        turns = [turn.id for turn in conversation.turns[:_TURNS_RECORDED]]
-        shorter = min(len(recorded), len(turns))
-        shared = len(set(recorded) & set(turns))
+        turns = conversation.turns[:_TURNS_RECORDED]
+        shared = len(set(recorded) & {turn.id for turn in turns})
         if conversation.source_id:
-            return shared > 0 or len(conversation.source_id) >= 16
-        return shared >= min(shorter, 3) or (
-            shared == shorter - 1 and len(recorded) < len(turns) and shared > 0
-        )
+            return shared > 0 or len(conversation.source_id) >= GLOBALLY_UNIQUE_LENGTH
+        shorter = min(len(recorded), len(turns))
+        if shared >= min(shorter, _TURNS_TELLING):
+            return True
+        return shared == shorter - 1 and former_length(turns[shorter - 1], recorded[shorter - 1]) is not None
 
     def apply(self, conversation: Conversation) -> Conversation | None:
         if self.is_gone(conversation.id):
@@ -143,6 +145,23 @@ class Forgettings:
             ]
         turns = [replace(turn, text=mask(turn.text, spans[turn.id])) for turn in conversation.turns]
         return replace(conversation, title=mask(conversation.title, spans[TITLE]), turns=turns)
+
+    def apply_to_facts(self, extraction: Extraction, masked: Conversation | None) -> Extraction:
+        """Drops what was read out of forgotten words, as by a clone that had not yet heard of them."""
+        marks = self._marks.get(extraction.conversation)
+        if not marks or (masked and masked.digest() == extraction.digest):
+            return extraction
+        texts = _texts(masked) if masked else {}
+
+        def stands(claim: Claim) -> bool:
+            if masked:
+                return claim.quote in texts.get(claim.turn, "")
+            return not any(
+                m.turn == claim.turn and m.start < claim.end and claim.start < m.end for m in marks
+            )
+
+        mentions = [m for m in extraction.mentions if not masked or any(m.name in t for t in texts.values())]
+        return replace(extraction, claims=tuple(filter(stands, extraction.claims)), mentions=tuple(mentions))
 
 
 def mask(text: str, spans: Iterable[Span]) -> str:

@@ -125,8 +125,6 @@ class Git:
 
     def init(self) -> None:
         self.run("init", "--quiet", "--template=")
-        if not self.optional("config", "init.defaultBranch") and not self.resolve("HEAD"):
-            self.run("symbolic-ref", "HEAD", "refs/heads/main")
 
     def unfinished(self) -> bool:
         """Whether the user is in the middle of a merge or rebase, which a commit would conclude."""

@@ -122,6 +122,6 @@ def _has_alias(source: str) -> bool:
 
 @functools.cache
 def _handler() -> Any:
-    from frontmatter import YAMLHandler
+    from frontmatter.default_handlers import YAMLHandler
 
     return YAMLHandler()

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from memcli.records import Conversation, Turn, stable_id
 
+GLOBALLY_UNIQUE_LENGTH = 16
+"""A shorter source id, such as "1", may mean another chat in another file."""
+
+_LINE_END = re.compile(r"(?<=\S)[ \t]*\n")
+_LONGEST_GROWING_TURN = 100_000
+_MOST_LINES_TRIED = 500
 _NOT_FROM_SOURCE = ("given", "file time", "first seen")
 _LONGEST_OPENING = 200
 _DEPTHS = (1, 2, 3, 4, 6, 8, 16)
@@ -32,6 +40,14 @@ def identify(conversation: Conversation, attempt: int = 0) -> Conversation:
 def turn_id(turn: Turn, repeats: int) -> str:
     """Taken from the words as first added; it stays when they are edited or forgotten in the vault."""
     return stable_id("t", turn.role == "assistant", " ".join(turn.text.split()), repeats, length=8)
+
+
+def former_length(turn: Turn, former_id: str) -> int | None:
+    """Where the turn ended when it had `former_id`, if it has only gained lines since."""
+    for end in islice(_LINE_END.finditer(turn.text, 0, _LONGEST_GROWING_TURN), _MOST_LINES_TRIED):
+        if turn_id(replace(turn, text=turn.text[: end.start()]), 0) == former_id:
+            return end.start()
+    return None
 
 
 def candidate_ids(conversation: Conversation) -> Iterator[str]:

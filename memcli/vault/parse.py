@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memcli.records import Conversation
 from memcli.vault import header
 from memcli.vault.conversation_file import read_conversation
 from memcli.vault.decision_file import read_decision
@@ -12,6 +13,8 @@ from memcli.vault.records import Conversations, Ignored, Page, Record, Unreadabl
 
 BLOCK_MARKER = re.compile(r"^(?:<!--|%%) ?mem:", re.MULTILINE)
 """A line that starts like this makes a file a generated page."""
+_ID = re.compile(r"""^id:[ \t]*["']?(\w+)""", re.MULTILINE)
+_LONGEST_HEADER = 1 << 16
 
 
 def decode(data: bytes) -> str:
@@ -42,6 +45,19 @@ def parse(path: str, data: bytes) -> Record | None:
     except ValueError as error:
         return Unreadable(f"{path} is damaged: {error}. Correct it in an editor, or run `mem doctor --fix`.")
     return Page(decode(data)) if BLOCK_MARKER.search(document.body) else None
+
+
+def parse_conversation(path: str, data: bytes) -> Conversation | None:
+    """The conversation in a file that `mem` stored."""
+    record = parse(path, data)
+    return record.conversations[0] if isinstance(record, Conversations) else None
+
+
+def stored_id(data: bytes) -> str | None:
+    """The id of a stored conversation, without reading its turns."""
+    document = header.split(data[:_LONGEST_HEADER].decode("utf-8", "replace"))
+    match = _ID.search(document.source) if document.record_type in ("conversation", "note") else None
+    return match[1] if match else None
 
 
 def _read_around_damage(path: str, document: header.Document) -> Conversations:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import datetime as dt
 import errno
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memcli.errors import VaultError
-from memcli.records import Notify
+from memcli.errors import SourceError, VaultError
+from memcli.records import Conversation, Notify
 from memcli.vault import git, header
 from memcli.vault.commits import RUN_TRAILER, Commits, commit_message
 from memcli.vault.identity import identify_own
@@ -35,6 +36,7 @@ class Vault:
         """The lock and the journal. The folder ignores itself, so the user's `.gitignore` needs no line."""
         self.git = git.Git(root, self.state)
         self.commits = Commits(self.git, self.state, lambda notice: self.notify(notice))
+        self._intent = self.state / "intent.json"
         self._seen = FirstSeen(root)
         self._settings: tuple[str, Settings] | None = None
 
@@ -118,6 +120,14 @@ class Vault:
             return parse(path, data) or self._read_own_note(path, data)
         except OSError as error:
             return Unreadable(f"{path} cannot be read: {error.strerror}.")
+        except SourceError as error:
+            return Unreadable(str(error))
+
+    def own_entries(self, path: str, data: bytes, fallback: dt.date) -> list[Conversation]:
+        """One of the user's own notes, as a conversation for each of its dated entries."""
+        from memcli.importers import read_own_note
+
+        return identify_own(path, read_own_note(data, path, fallback, self.settings.day_order))
 
     def read_text(self, path: str) -> str | None:
         """A file's exact text, or `None` if there is no such file."""
@@ -176,10 +186,17 @@ class Vault:
             finally:
                 lock.release()
 
+    @contextlib.contextmanager
+    def intending(self, task: str, arguments: Sequence[object]) -> Iterator[None]:
+        """Notes a change to git's history that cannot be rolled back, so that a later run finishes it."""
+        replace_file(self._intent, json.dumps([task, *arguments]).encode(), self.state / "new")
+        yield
+        self._intent.unlink()
+
     @property
     def interrupted(self) -> bool:
         """Whether an operation is running, or was killed."""
-        return Journal(self.root, self.state).exists or self.git.interrupted
+        return Journal(self.root, self.state).exists or self.git.interrupted or self._intent.exists()
 
     def recover_if_idle(self) -> None:
         """Finishes or rolls back a killed operation. Never waits for a live one."""
@@ -187,8 +204,20 @@ class Vault:
             with contextlib.suppress(VaultError), self.locked(wait=False):
                 pass
 
+    def start_history(self) -> None:
+        """Puts under git a vault that was made without it."""
+        with self.locked():
+            with self.git.writing():
+                self.git.init()
+            dotfiles = [name for name in (".gitattributes", ".gitignore") if (self.root / name).exists()]
+            paths = [SETTINGS, *dotfiles, *self.scan()]
+            self.commits.enqueue(commit_message("init", paths), paths)
+            self.commits.flush()
+
     def _recover(self) -> None:
-        if not read_bytes(self.state / ".gitignore"):
+        if not read_bytes(self.state / ".gitignore"):  # A new vault, or a fresh clone.
+            with contextlib.suppress(PermissionError):  # Somebody else's folder; `mem doctor` reports it.
+                self.root.chmod(0o700)
             replace_file(self.state / ".gitignore", b"*\n", self.state / "new")
         self.git.remove_own_locks()
         journal = Journal(self.root, self.state)
@@ -196,6 +225,15 @@ class Vault:
             self.notify("An interrupted command was rolled back; run it again if you still want it.")
         if is_vault(self.root) and self.commits.waiting() and not self.git.locks():
             self.commits.flush(quiet=True)
+        if self.git.usable and (intent := read_bytes(self._intent)):
+            from memcli.vault.history import checkout, purge
+
+            task, *arguments = json.loads(intent)
+            if task == "checkout":
+                checkout.finish(self, *arguments)
+            else:
+                purge.finish(self, *arguments)
+            self._intent.unlink()
 
     def _settle(self, journal: Journal) -> bool:
         """Keeps an operation that had written everything, and rolls back any other."""
@@ -215,8 +253,6 @@ class Vault:
         if (self.root / ".git").exists():  # These would change how git treats the user's files.
             files = {path: data for path, data in files.items() if not path.startswith(".git")}
         files = {path: data for path, data in files.items() if read_bytes(self.root / path) in (None, data)}
-        with contextlib.suppress(PermissionError):  # Somebody else's folder; `mem doctor` reports it.
-            self.root.chmod(0o700)
         if not git.installed():
             self.notify("git is not installed, so this vault has no history, undo or sync until it is.")
         elif self.git.optional("rev-parse", "--show-cdup") is None:
@@ -229,15 +265,9 @@ class Vault:
         self.commits.flush()
 
     def _read_own_note(self, path: str, data: bytes) -> Record:
-        from memcli.errors import SourceError
-        from memcli.importers import read_own_note
-
         fallback = self._seen.date(path) or dt.date.fromtimestamp((self.root / path).stat().st_mtime)
-        try:
-            entries = read_own_note(data, path, fallback, self.settings.day_order)
-        except SourceError as error:
-            return Unreadable(str(error))
-        return Conversations(identify_own(path, entries)) if entries else Ignored()
+        entries = self.own_entries(path, data, fallback)
+        return Conversations(entries) if entries else Ignored()
 
     @contextlib.contextmanager
     def _explaining_failures(self) -> Iterator[None]:

@@ -1,0 +1,214 @@
+"""Removes what was forgotten from git's history, and checks that it is gone."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from memcli.errors import VaultError
+from memcli.records import FORGOTTEN, Conversation, Decision, stable_id
+from memcli.sentences import sentences
+from memcli.vault import names
+from memcli.vault.conversation_file import write_conversation
+from memcli.vault.forgotten import FORGET, Forgettings
+from memcli.vault.history.objects import read_objects, read_tree, require_history
+from memcli.vault.history.operations import operations
+from memcli.vault.history.rewrite import PURGE, Export, destroy_unreachable, restore_stashes
+from memcli.vault.history.text_merge import is_page, users_part
+from memcli.vault.parse import decode, encode, parse_conversation, stored_id
+
+if TYPE_CHECKING:
+    from memcli.vault.vault import Vault
+
+_MASKED_RUN = re.compile(f"{FORGOTTEN}+")
+_SHORTEST_SENTENCE = 20
+_SAMPLE_SENTENCES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Purged:
+    commits: int
+    remaining: list[str]
+    """Files that still hold some of the words, and so keep them in git too."""
+
+
+class Phrases:
+    """Words to look for, as whole words and in any ASCII letter case."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._needles = sorted(
+            {encode(text.strip()).lower() for text in texts} - {b""}, key=len, reverse=True
+        )
+
+    def found_in(self, data: bytes) -> bool:
+        return any(pattern.search(data) for pattern in self._patterns(data))
+
+    def mask(self, data: bytes) -> bytes:
+        for pattern in self._patterns(data):
+            data = pattern.sub(lambda match: encode(FORGOTTEN * len(decode(match[0]))), data)
+        return data
+
+    def _patterns(self, data: bytes) -> Iterable[re.Pattern[bytes]]:
+        lowered = data.lower()
+        for needle in self._needles:
+            if needle in lowered:
+                before = rb"(?<![a-z0-9])" if needle[:1].isalnum() else b""
+                after = rb"(?![a-z0-9])" if needle[-1:].isalnum() else b""
+                yield re.compile(before + re.escape(needle) + after, re.IGNORECASE)
+
+
+def purge(vault: Vault, decision_ids: Sequence[str], words: Sequence[str]) -> Purged:
+    """Needs the lock. The working files and the newest commit's tree stay as they are."""
+    git = vault.git
+    require_history(git, "Purging")
+    if not vault.commits.flush() or git.unfinished() or git.locks():
+        raise VaultError(
+            "It is forgotten, but git is busy, so the history still has it. "
+            "Run `mem doctor` to see why, then `mem forget --purge`."
+        )
+    with vault.intending(PURGE, [list(decision_ids), list(words)]):
+        return finish(vault, decision_ids, words)
+
+
+def finish(vault: Vault, decision_ids: Sequence[str], words: Sequence[str]) -> Purged:
+    git = vault.git
+    records = (vault.read(names.decision_path(Decision(id, FORGET, dt.datetime.min))) for id in decision_ids)
+    decisions = [record for record in records if isinstance(record, Decision)]
+    with git.writing():
+        restore_stashes(git)
+        export = Export(git)
+        plan = _Plan(vault, decisions, words, export.versions())
+        commits = export.rewrite(plan.replacements(), plan.clean_message)
+        restore_stashes(git)
+    made = dt.datetime.now()
+    with vault.changing(PURGE) as transaction:
+        identity = stable_id("d", PURGE, git.text("rev-parse", "HEAD"))
+        transaction.put_decision(Decision(identity, PURGE, made, tuple(decision_ids)))
+    with git.writing():
+        destroy_unreachable(git)
+    return Purged(commits, plan.verify())
+
+
+class _Plan:
+    """What becomes of each version of each file."""
+
+    def __init__(
+        self, vault: Vault, decisions: list[Decision], words: Sequence[str], versions: set[tuple[str, str]]
+    ) -> None:
+        self._vault, self._git = vault, vault.git
+        self._forgettings = Forgettings(decisions)
+        self._touched = self._forgettings.touched
+        self._facts = {names.facts_path(identity) for identity in self._touched}
+        self._current = {path: blob.id for path, blob in read_tree(self._git, "HEAD").items()}
+        self._past: dict[str, list[str]] = defaultdict(list)
+        for path, blob in sorted(versions):
+            if self._current.get(path) != blob and names.is_memory(path) and path != names.SETTINGS:
+                self._past[blob].append(path)
+        self._removed = self._removed_by(decisions)
+        self._sample: list[str] = []
+        stated = [*words, *self._forgotten_words()]
+        self._names = Phrases([*words, *map(names.slug, words), *map(names.safe_name, words)])
+        self._stated = Phrases(stated)
+        self._phrases = Phrases([*stated, *sorted(self._sample, key=len)[-_SAMPLE_SENTENCES:]])
+
+    def replacements(self) -> dict[tuple[str, str], bytes | None]:
+        return {
+            (path, blob): cleaned
+            for blob, data in read_objects(self._git, self._past)
+            for path in self._past[blob]
+            if (cleaned := self._clean(path, data)) != data
+        }
+
+    def clean_message(self, message: bytes) -> bytes:
+        """`mem`'s own messages hold no memories, and masking a common word in one would break it."""
+        return message if b"\nMem-Operation: " in message else self._phrases.mask(message)
+
+    def verify(self) -> list[str]:
+        """Reads every object that git still has, reachable or not."""
+        held = defaultdict(list)
+        for entry in self._git.run("ls-files", "--stage", "-z").split(b"\0")[:-1]:
+            description, _, path = decode(entry).partition("\t")
+            held[description.split()[1]].append(path)
+        for path, committed in read_tree(self._git, "HEAD").items():
+            held[committed.id].append(path)
+        listed = self._git.text(
+            "cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(objecttype)"
+        )
+        blobs = [line.split()[0] for line in listed.splitlines() if line.endswith(" blob")]
+        remaining = {path for path in self._current if self._names.found_in(encode(path))}
+        stray = 0
+        for blob, data in read_objects(self._git, blobs):
+            if blob in held:
+                remaining.update(held[blob] if self._stated.found_in(data) else ())
+            else:
+                stray += self._phrases.found_in(data) or self._forgettings.is_gone(stored_id(data) or "")
+        if stray:
+            self._vault.notify(
+                f"{stray} old version(s) of files that mem does not manage still hold the words. "
+                "`git log --all -S WORDS` finds them."
+            )
+            remaining.add(".git")
+        return sorted(remaining)
+
+    def _removed_by(self, decisions: list[Decision]) -> set[str]:
+        """The files that the forgetting itself deleted."""
+        paths = set(map(names.decision_path, decisions))
+        return {
+            path
+            for operation in operations(self._git)
+            if operation.name == FORGET and paths & operation.changes.keys()
+            for path, change in operation.changes.items()
+            if change.new is None and path not in self._current
+        }
+
+    def _forgotten_words(self) -> set[str]:
+        """The decisions hold no words, but the old versions do."""
+        words = set()
+        for blob, data in read_objects(self._git, self._past):
+            path = self._past[blob][0]
+            for conversation in self._affected(path, data):
+                masked = self._forgettings.apply(conversation)
+                if masked is None:
+                    said = (text for turn in conversation.turns for text in sentences(turn.text))
+                    self._sample += [text for text in said if len(text) >= _SHORTEST_SENTENCE]
+                    continue
+                for before, after in zip(conversation.turns, masked.turns, strict=True):
+                    words |= {
+                        before.text[run.start() : run.end()] for run in _MASKED_RUN.finditer(after.text)
+                    }
+        return {text for text in words if FORGOTTEN not in text and len(text) >= _SHORTEST_SENTENCE // 2}
+
+    def _affected(self, path: str, data: bytes) -> list[Conversation]:
+        if identity := stored_id(data):
+            conversation = parse_conversation(path, data) if identity in self._touched else None
+            return [conversation] if conversation else []
+        own = any(identity[0] == "n" for identity in self._touched)
+        if own and not path.startswith(("facts/", "decisions/")) and not is_page(data):
+            return self._vault.own_entries(path, data, dt.date.today())
+        return []
+
+    def _clean(self, path: str, data: bytes) -> bytes | None:
+        gone = path not in self._current
+        if path in self._removed or path in self._facts or (gone and self._names.found_in(encode(path))):
+            return None
+        if (identity := stored_id(data)) in self._touched:
+            conversation = parse_conversation(path, data)
+            masked = self._forgettings.apply(conversation) if conversation else None
+            if gone or masked is None or self._forgettings.is_gone(identity or ""):
+                return None
+            return self._phrases.mask(encode(write_conversation(masked, decode(data))))
+        if is_page(data):
+            # A block is derived from many conversations in ways that no search for words would cover.
+            prose = users_part(data)
+            return prose and self._phrases.mask(prose)
+        if any(self._forgettings.apply(entry) is None for entry in self._affected(path, data)) and gone:
+            return None
+        if path.startswith("decisions/") and not path.startswith(
+            (f"decisions/{FORGET}/", f"decisions/{PURGE}/")
+        ):
+            return None if self._phrases.found_in(data) else data
+        return self._phrases.mask(data)
