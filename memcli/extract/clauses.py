@@ -1,0 +1,344 @@
+"""Cuts a tagged sentence into clauses: who, which verb, in what tense, and the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memcli.extract.english import (
+    AUXILIARIES,
+    BE,
+    DO,
+    HAVE,
+    MODALS,
+    NEGATIONS,
+    SUBJECT_PRONOUNS,
+    UNCHANGING,
+    base_form,
+    word_set,
+)
+from memcli.extract.phrases import Phrase, noun_phrase_start
+from memcli.extract.tokens import Token
+
+Tense = Literal["past", "perfect", "present"]
+Mood = Literal["stated", "planned", "wished", "asked", "supposed"]
+Phase = Literal["begins", "ends", "used to", "plan", "drop", "wish", "done"]
+
+_PHASES: dict[Phase, str] = {
+    "begins": "start, begin, take up, resume, switch to",
+    "ends": "stop, quit, cease, give up",
+    "plan": "plan, plan on, intend, aim, decide, arrange, agree, schedule, book, prepare, determine, "
+    "due, about, set",
+    "drop": "decide against",
+    "wish": "want, hope, wish, need, try, mean, like, love, consider, think of, think about, look, "
+    "look forward to, dream of, dream about, fail, forget, refuse, pretend, expect, suppose, threaten, "
+    "offer, promise, struggle, wait, hate, prefer, avoid, debate, contemplate, talk about, tempt, seem",
+    "done": "manage, get, keep, continue, end up, get around to, get round to, tend, happen, able",
+}
+_PHASE_OF = {verb.strip(): phase for phase, verbs in _PHASES.items() for verb in verbs.split(",")}
+SUBORDINATORS = word_set(
+    "if unless whether because since as although though while whereas when whenever once after before "
+    "until till that who whom which where why how what so but and or given considering plus then"
+)
+_RELATIVES = word_set("who which that")
+_PAUSES = word_set(", ; : - ( ) ... ! ?")
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    group: list[Token]
+    """The verb with its auxiliaries, adverbs and governing verbs: "have not yet started working"."""
+    subject: Phrase = field(default_factory=Phrase)
+    lead: list[Token] = field(default_factory=list)
+    """What stands between the previous clause and this one's subject."""
+    rest: list[Token] = field(default_factory=list)
+    phases: list[Phase] = field(default_factory=list)
+    """What the governing verbs say about the main one."""
+    relative: bool = False
+    """Whether its subject is the noun before "who" or "which"."""
+    shares: Clause | None = None
+    """The clause whose subject it borrows: "I moved and *started work*"."""
+    mood: Mood = "stated"
+
+    @property
+    def main(self) -> Token:
+        return next((token for token in reversed(self.group) if token.is_verb), self.group[0])
+
+    @property
+    def verb(self) -> str:
+        verb = base_form(self.main.word)
+        return "have" if self.main.word == "got" and self.group[0].word in ("have", "has") else verb
+
+    @property
+    def group_words(self) -> list[str]:
+        return [token.word for token in self.group]
+
+    @property
+    def opener(self) -> str:
+        return next((token.word for token in reversed(self.lead) if token.word in SUBORDINATORS), "")
+
+    @property
+    def follows_pause(self) -> bool:
+        return any(token.word in _PAUSES for token in self.lead)
+
+    @property
+    def tense(self) -> Tense:
+        verbs = [token for token in self.group if token.is_verb] or self.group
+        first = verbs[0]
+        if first.word == "been" or (first.word in ("have", "has") and verbs[1:] and verbs[1].word != "got"):
+            return "perfect"
+        if first.tag in ("VBD", "VBN") or (first.word in UNCHANGING and first.word not in ("read", "put")):
+            return "past"
+        return "present"
+
+    @property
+    def progressive(self) -> bool:
+        return self.main.tag == "VBG"
+
+    @property
+    def passive(self) -> bool:
+        helpers = [token.word for token in self.group if token.is_verb][-2:-1]
+        helped = bool(helpers) and (helpers[0] in BE or base_form(helpers[0]) == "get")
+        return helped and self.main.tag in ("VBN", "VBD")
+
+    @property
+    def modal(self) -> str:
+        return next((word for word in self.group_words if word in MODALS), "")
+
+    @property
+    def no_longer(self) -> bool:
+        words = " ".join(token.word for token in (*self.group, *self.rest))
+        after_not = any(mark in words for mark in ("anymore", "any more", "any longer"))
+        return "no longer" in words or (after_not and self.negated)
+
+    @property
+    def negated(self) -> bool:
+        words = [*self.group_words, *(token.word for token in self.rest[:1])]
+        denied = any(word in NEGATIONS or word in ("no", "neither", "zero") for word in words)
+        return (denied and "only" not in words) or self.subject.first in ("no", "neither", "none", "nobody")
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [*self.lead, *self.subject.tokens, *self.group, *self.rest]
+
+    @property
+    def words(self) -> set[str]:
+        return {token.word for token in self.tokens}
+
+
+def split_clauses(tokens: Sequence[Token]) -> list[Clause]:
+    clauses: list[Clause] = []
+    waiting = Phrase()  # A subject that a relative clause has parted from its verb.
+    floor = index = 0
+    while index < len(tokens):
+        if not _opens_group(tokens, index, clauses):
+            index += 1
+            continue
+        start = _adverbs_before(tokens, index, floor)
+        end, phases = _group_end(tokens, index)
+        clause = Clause(list(tokens[start:end]), phases=phases)
+        boundary, waiting = _find_subject(clause, tokens[floor:start], clauses, waiting)
+        if clauses:
+            clauses[-1].rest = list(tokens[floor : floor + boundary])
+        clauses.append(clause)
+        floor = index = end
+    if clauses:
+        clauses[-1].rest = list(tokens[floor:])
+    return clauses
+
+
+def _opens_group(tokens: Sequence[Token], index: int, clauses: list[Clause]) -> bool:
+    token = tokens[index]
+    if not token.is_verb:
+        return False
+    previous = next((t for t in reversed(tokens[max(0, index - 3) : index]) if t.tag not in ("RB", "UH")), None)
+    if token.is_finite:
+        return previous is None or previous.tag not in ("TO", "DT", "PRP$") or previous.word in ("that", "this")
+    if previous is None or (not clauses and (previous.date or previous.word in _PAUSES or previous.tag == "CC")):
+        return True
+    if previous.tag == "CC" and clauses:
+        return token.tag == clauses[-1].main.tag or token.tag == "VBN"
+    return token.tag == "VBN" and previous.word in _PAUSES and not clauses[-1].subject
+
+
+def _adverbs_before(tokens: Sequence[Token], index: int, floor: int) -> int:
+    while index > floor:
+        token = tokens[index - 1]
+        is_adverb = token.tag == "RB" and not token.date and token.word not in ("so", "there", "here")
+        floats = token.word in ("both", "all") and index > 1 and tokens[index - 2].tag == "PRP"
+        if not (is_adverb or floats or token.word == "longer" or (token.word, tokens[index].word) == ("no", "longer")):
+            break
+        index -= 1
+    return index
+
+
+def _group_end(tokens: Sequence[Token], last: int) -> tuple[int, list[Phase]]:
+    phases: list[Phase] = []
+    while True:
+        following = _skip_adverbs(tokens, last + 1)
+        if following >= len(tokens):
+            break
+        if _helps(tokens[last], tokens[following]):
+            last = following
+            continue
+        governed, phase = _governed_verb(tokens, last, following)
+        if phase is None:
+            break
+        phases.append(phase)
+        last = governed
+    end = last + 1
+    if tokens[last].word in AUXILIARIES:
+        while end < len(tokens) and tokens[end].word in NEGATIONS | {"still", "also", "now"}:
+            end += 1
+        if [token.word for token in tokens[end : end + 2]] == ["no", "longer"]:
+            end += 2
+    return end, phases
+
+
+def _skip_adverbs(tokens: Sequence[Token], index: int) -> int:
+    while index < len(tokens):
+        token = tokens[index]
+        pair = " ".join(token.word for token in tokens[index : index + 2])
+        if pair in ("no longer", "kind of", "sort of"):
+            index += 2
+        elif (token.tag == "RB" and token.word not in ("about", "around")) or token.word in ("all", "both"):
+            index += 1
+        else:
+            break
+    return index
+
+
+def _helps(helper: Token, verb: Token) -> bool:
+    if helper.word in MODALS or helper.word in DO:
+        return verb.tag in ("VB", "VBP")
+    if helper.word in HAVE:
+        return verb.tag in ("VBN", "VBD")
+    if helper.word in BE:
+        return verb.tag in ("VBG", "VBN", "VBD")
+    return base_form(helper.word) == "get" and verb.tag == "VBN"
+
+
+def _governed_verb(tokens: Sequence[Token], last: int, following: int) -> tuple[int, Phase | None]:
+    """The verb that the one at `last` governs, as "work" in "started to work", and what that says of it."""
+    governor = tokens[last].word
+    if governor in BE and tokens[following].word in ("about", "due", "able", "set", "determined"):
+        governor, following = tokens[following].word, following + 1
+    links: list[str] = []
+    for index in range(following, min(following + 4, len(tokens))):
+        token = tokens[index]
+        if token.tag == "VBG" and not (links == [] and base_form(governor) in ("like", "love", "hate", "prefer")):
+            return index, _PHASE_OF.get(" ".join([base_form(governor), *links]))
+        if token.tag in ("VB", "VBP") and links == ["to"]:
+            special: dict[str, Phase] = {"used": "used to", "going": "plan", "got": "done"}
+            obliged = governor in HAVE or (governor == "got" and tokens[last - 1].word in HAVE)
+            phase = "wish" if obliged else special.get(governor) or _PHASE_OF.get(base_form(governor))
+            return index, None if phase == "ends" else phase
+        if token.tag in ("IN", "TO", "RP") or token.word in ("forward", "around", "round"):
+            links.append(token.word)
+        elif token.word == "not" and not links:
+            continue
+        elif token.tag != "RB":
+            break
+    return last, None
+
+
+def _find_subject(
+    clause: Clause, before: Sequence[Token], clauses: list[Clause], waiting: Phrase
+) -> tuple[int, Phrase]:
+    """Fills in the subject and lead from the tokens `before` the verb.
+
+    Returns how many of those tokens belong to the previous clause, and any subject still without a verb.
+    """
+    end = len(before)
+    last = before[-1] if before else None
+    if last and last.word in _RELATIVES and (antecedent := _antecedent(before, end - 1, not clauses)):
+        clause.subject, clause.relative = antecedent, True
+        boundary = end - 2 if before[end - 2].word in _PAUSES else end - 1
+        clause.lead = list(before[boundary:] if clauses else before[: before.index(antecedent.tokens[0])])
+        return boundary, Phrase() if clauses else antecedent
+    if waiting and last and last.tag not in ("PRP", "CC") and not any(t.tag == "CC" for t in before[-5:]):
+        clause.subject = waiting
+        return end, Phrase()
+    start, stop = _subject_span(before, first=not clauses)
+    clause.subject = Phrase.of(before[start:stop])
+    boundary = _lead_start(before, start) if clauses else 0
+    clause.lead = list(before[boundary:start])
+    if not clause.subject and clauses and clause.opener in ("", "and", "but", "then", "so", "plus"):
+        clause.shares = next((other for other in reversed(clauses) if not other.relative), clauses[-1])
+    if not clauses and clause.subject.first in SUBJECT_PRONOUNS and start > 1:
+        gap_end = start - (before[start - 1].word in ("that", "which"))
+        opens_sentence = noun_phrase_start(before, gap_end) == 0 and before[0].tag in ("DT", "PRP$")
+        if opens_sentence and before[gap_end - 1].is_noun and not before[gap_end - 1].date:
+            return boundary, Phrase.of(before[:gap_end])
+    return boundary, Phrase()
+
+
+def _antecedent(before: Sequence[Token], end: int, first: bool) -> Phrase:
+    if end and before[end - 1].word in (",", "("):
+        end -= 1
+    if not end or not before[end - 1].is_noun:
+        return Phrase()
+    start = noun_phrase_start(before, end)
+    if first and start > 1 and before[start - 1].word == "," and before[start - 2].is_noun:
+        start = noun_phrase_start(before, start - 1)
+    return Phrase.of(before[start:end])
+
+
+def _subject_span(before: Sequence[Token], first: bool) -> tuple[int, int]:
+    end = len(before)
+    if end and before[end - 1].word in (",", ")", "-"):
+        opening = "(" if before[end - 1].word == ")" else before[end - 1].word
+        aside = next((i for i in range(end - 2, 0, -1) if before[i].word == opening), 0)
+        if not aside or not before[aside - 1].is_noun or before[aside - 1].date:
+            return end, end
+        start = _widened(before, noun_phrase_start(before, aside), first)
+        if not first and (start == 0 or before[start - 1].word not in SUBORDINATORS | _PAUSES):
+            return end, end
+        return start, end - 1
+    while end > 1 and before[end - 1].date and (before[end - 2].date or before[end - 2].is_noun):
+        end -= 1
+    if not end:
+        return 0, 0
+    last = before[end - 1]
+    if last.tag in ("PRP", "EX") or last.word in ("this", "that", "there", "here"):
+        joined = last.word == "i" and end > 2 and before[end - 2].word == "and" and before[end - 3].is_noun
+        start = noun_phrase_start(before, end - 2) if joined else end - 1
+        opens = start < end - 2 and (before[start - 1].word in SUBORDINATORS | _PAUSES if start else first)
+        return (start if joined and opens and not before[end - 3].date else end - 1), end
+    if last.date or not (last.is_noun or last.tag in ("CD", "JJ", "VBG")):
+        return len(before), len(before)
+    return _widened(before, noun_phrase_start(before, end), first), end
+
+
+def _widened(before: Sequence[Token], start: int, first: bool) -> int:
+    """Takes in "the budget for" before "the roof", and "Ann and" before "Bob"."""
+    while start > 1:
+        link = before[start - 1]
+        joins = link.tag in ("IN", "TO") and link.word not in SUBORDINATORS | {"like"}
+        if not (joins or (link.word == "and" and first)) or before[start - 2].date:
+            break
+        earlier = noun_phrase_start(before, start - 1)
+        if earlier == start - 1:
+            break
+        start = earlier
+    return start
+
+
+def _lead_start(before: Sequence[Token], start: int) -> int:
+    """Where the words that introduce a clause begin: ", and last week" before "I moved"."""
+    boundary = start
+    for index in range(start - 1, -1, -1):
+        token = before[index]
+        if token.word in SUBORDINATORS or token.word in _PAUSES or token.tag in ("CC", "W"):
+            boundary = index
+            if token.word in ("and", "but", ";", "-"):
+                return index - (index > 0 and before[index - 1].word == ",")
+        elif token.word in ("now", "even", "maybe", "in", "case") and boundary == index + 1 and start - index < 3:
+            boundary = index
+        elif token.date and boundary < start:
+            if not any(t.word in ("and", "but") for t in before[max(0, index - 4) : index]):
+                break
+        elif not (token.date or token.tag in ("RB", "UH", "IN")) or (boundary < start and token.tag == "RB"):
+            break
+    return boundary

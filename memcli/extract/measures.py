@@ -1,0 +1,115 @@
+"""Values that have a type of their own: money, counts, frequencies, times of day and their kin."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from memcli.extract.english import word_set
+from memcli.extract.phrases import Phrase, noun_phrase_end
+from memcli.extract.tokens import Token
+
+_WORDS = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+    "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|dozen"
+)
+_ONE = rf"(?:\d+(?:[.,]\d+)*k?|(?:{_WORDS})(?:[- ](?:{_WORDS}))*)(?: and a half)?"
+_N = rf"(?:{_ONE}(?:(?:[-–]| or ){_ONE})?)"
+_PERIOD = r"(?:day|night|morning|evening|afternoon|week|weekend|fortnight|month|quarter|year|hour|wk|mo|yr|hr)"
+_PER = rf"(?: (?:a|an|per|each|every|/) {_PERIOD}| (?:daily|weekly|monthly|yearly|annually|pcm))"
+_DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|week)day"
+_DAY_PART = r"(?: (?:morning|afternoon|evening|night)s?)?"
+_UNITS = (
+    r"(?:mg|mcg|µg|ml|g|kg|kgs|kilos?|lbs?|pounds?|stone|oz|ounces?|(?:micro|milli|kilo)?grams?|units?|iu|km"
+    r"|miles?|(?:kilo|centi)?met(?:re|er)s?|cm|mm|feet|foot|ft|inch(?:es)?|lit(?:re|er)s?|gallons?|[gtm]b|[gm]bps"
+    r"|calories|kcal|bpm|mph|degrees|acres?|hectares?|kwh?|mpg|mmol|square \w+|sq ft)"
+)
+_TIME_UNITS = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year|yr)s?"
+_PATTERNS = {
+    "money": rf"(?:[$£€¥₹] ?\d\S*(?: (?:million|billion|thousand|grand))?"
+    rf"|{_N} (?:dollars|euros?|quid|bucks|grand|usd|eur|gbp|rupees|yen|pesos|kr|francs|€)){_PER}?",
+    "percent": rf"(?:\d\S*%|{_N} (?:%|percent|per cent))",
+    "age": rf"{_N}[- ](?:years?|months?)[- ]old",
+    "frequency": rf"(?:(?:once|twice|{_N} (?:times|days|nights|mornings|evenings|x)|\d+x){_PER}|\d+x/\w+"
+    rf"|every (?:other |{_N} ){_PERIOD}s?)",
+    "weekday": rf"(?:(?:every (?:other )?{_DAY}|{_DAY}s|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
+    rf"(?:(?: ,| and| , and) {_DAY}s?{_DAY_PART})*)",
+    "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|{_N} o ?' ?clock|noon|midnight"
+    rf"|half past {_ONE})",
+    "quantity": rf"{_N}[ -]?{_UNITS}",
+    "duration": rf"(?:(?:{_N}|half an|an(?= hour))[ -]?{_TIME_UNITS}(?: (?:and )?{_N} {_TIME_UNITS})?{_PER}?)",
+    "routine": rf"(?:every {_PERIOD}|daily|weekly|monthly|fortnightly|nightly)",
+    "number": rf"(?:\d+(?:[:/]\d+)+|\d+(?:st|nd|rd|th)|{_N})",
+}
+_NOT_LABELS = word_set("total number couple lot")
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    type: str
+    phrase: Phrase
+    of: Phrase
+    """What is measured or counted: "insulin" in "ten units of insulin", "bikes" in "four bikes"."""
+
+    @property
+    def text(self) -> str:
+        return self.phrase.text
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    choices = "|".join(f"(?P<{name}>{pattern})(?= |$)" for name, pattern in _PATTERNS.items())
+    return re.compile(rf"(?<![^ ])(?:{choices})")
+
+
+def find_measures(tokens: Sequence[Token]) -> list[Measure]:
+    """The measures among `tokens`, in order, leaving out numbers that belong to a date or a name."""
+    words = " ".join(token.word for token in tokens)
+    found = []
+    for match in _pattern().finditer(words):
+        start = words.count(" ", 0, match.start())
+        end = start + match.group().count(" ") + 1
+        kind = match.lastgroup or ""
+        date = tokens[start].date
+        taken = (date and not (kind == "duration" and date.relation == "since")) or tokens[start].tag == "NNP"
+        if taken and kind not in ("weekday", "time", "frequency", "routine"):
+            continue
+        if measure := _number(tokens, start, end) if kind == "number" else _measure(kind, tokens, start, end):
+            found.append(measure)
+    return sorted(found, key=lambda measure: measure.type == "routine")
+
+
+def _measure(kind: str, tokens: Sequence[Token], start: int, end: int) -> Measure | None:
+    if start and tokens[start - 1].word in ("past", "last", "next", "first", "after", "within"):
+        return None
+    following = end + (end < len(tokens) and tokens[end].word == "of")
+    measures_noun = kind in ("quantity", "money", "percent", "duration") and following < len(tokens)
+    stop = noun_phrase_end(tokens, following) if measures_noun and tokens[following].word not in ("a", "each", "every") else following
+    return Measure(kind, Phrase.of(tokens[start:end]), Phrase.of(tokens[following:stop]))
+
+
+def _number(tokens: Sequence[Token], start: int, end: int) -> Measure | None:
+    previous = tokens[start - 1] if start else None
+    following = end + (end + 1 < len(tokens) and tokens[end].word == "of")
+    stop = noun_phrase_end(tokens, following)
+    counted = Phrase.of(tokens[following:stop])
+    if tokens[start].word == "one" and (following > end or not counted or (previous and previous.tag in ("DT", "JJ"))):
+        return None
+    if counted and counted.first not in ("a", "each", "every") and not re.search("[:/]", tokens[start].word):
+        plural = any(token.tag == "NNS" for token in counted.tokens) or tokens[start].word in ("one", "1")
+        return Measure("count" if plural else "number", Phrase.of(tokens[start:stop]), counted)
+    if previous and previous.tag == "NN" and not previous.date and previous.word not in _NOT_LABELS:
+        return Measure("number", Phrase.of(tokens[start - 1 : end]), Phrase.of([previous]))
+    if previous and previous.word == "at" and end - start == 1 and _is_hour(tokens[start].word):
+        return Measure("time", Phrase.of(tokens[start:end]), Phrase())
+    return Measure("number", Phrase.of(tokens[start:end]), Phrase())
+
+
+def _is_hour(word: str) -> bool:
+    return 0 < int(word) <= 12 if word.isascii() and word.isdigit() and len(word) < 3 else word.isalpha()
+
+
+def value_type_of(measure: Measure) -> str:
+    return "frequency" if measure.type == "routine" else measure.type

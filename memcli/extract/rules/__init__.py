@@ -1,0 +1,72 @@
+"""The proposer that needs no language model: a small grammar, with the embedder for the open classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from memcli.extract.people import People
+from memcli.extract.proposal import Proposal
+from memcli.extract.reading import Sentence
+from memcli.extract.rules import being, doing
+from memcli.extract.rules.asides import asides
+from memcli.extract.rules.statement import Proposals, Statement
+from memcli.extract.rules.transitions import transition
+from memcli.extract.senses import PEOPLE, Senses
+
+Rule = Callable[[Statement], Proposals]
+
+
+def propose(sentence: Sentence, people: People, senses: Senses) -> list[Proposal]:
+    """What the sentence seems to state. `people` must have entered it."""
+    proposals = []
+    for clause in sentence.clauses:
+        if clause.mood in ("stated", "planned"):
+            proposals += _read(Statement(sentence, clause, people.subject(clause), people, senses))
+    return [*proposals, *asides(sentence, people, senses)]
+
+
+def _read(s: Statement) -> list[Proposal]:
+    if s.clause.mood == "planned" or _lies_ahead(s):
+        return _first(s, doing.plan) if s.subject and s.subject.is_person else []
+    if changes := list(transition(s)):
+        return changes
+    if not s.subject:
+        return []
+    if s.subject.kind != "speaker" and (named := list(being.role_is(s))):
+        return named
+    if s.subject.kind == "named" and s.people.could_be_person(s.subject.phrase) and _is_human(s):
+        s = replace(s, subject=replace(s.subject, kind="person"))
+    elif not s.subject.is_person:
+        return _first(s, being.thing_has_value)
+    if s.verb == "be" or s.clause.passive:
+        return _first(s, being.person_is, doing.common_relation, doing.event)
+    if states := [*doing.common_relation(s), *doing.measured_state(s)]:
+        return states
+    return _first(s, doing.planned_thing, doing.habit, doing.event)
+
+
+def _is_human(s: Statement) -> bool:
+    """Whether the clause treats an unfamiliar name as a person, and not as a product or a project."""
+    if s.verb == "be":
+        return not s.measures and not s.is_dated or s.noun_sense(s.object) in PEOPLE
+    return s.sense != "amount" and not (s.clause.tense == "present" and s.is_dated) and s.verb != "run"
+
+
+def _lies_ahead(s: Statement) -> bool:
+    """ "I start on Monday" and "we're moving to Bath" speak of the future in the present tense."""
+    clause = s.clause
+    if clause.tense != "present" or not s.subject or not s.subject.is_person or s.verb in ("have", "be"):
+        return False
+    today = s.sentence.said.date()
+    dates = [token.date for token in clause.tokens if token.date and token.date.relation != "until"]
+    if any(date.anchor.start and date.anchor.start > today for date in dates):
+        return not any(measure.type == "weekday" for measure in s.measures)
+    return clause.progressive and not clause.phases and s.sense in ("move", "stop", "change", "join")
+
+
+def _first(s: Statement, *rules: Rule) -> list[Proposal]:
+    for rule in rules:
+        if proposals := list(rule(s)):
+            return proposals
+    return []

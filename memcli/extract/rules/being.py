@@ -1,0 +1,210 @@
+"""Clauses with "be", and others in which a thing has a value."""
+
+from __future__ import annotations
+
+from memcli.extract import relations
+from memcli.extract.english import word_set
+from memcli.extract.measures import Measure
+from memcli.extract.phrases import Phrase
+from memcli.extract.relations import Relation
+from memcli.extract.rules.statement import Proposals, Slot, Statement, attribute_words, leading_measure
+from memcli.extract.rules.ties import describe_person, tie_to
+from memcli.extract.senses import PEOPLE, listed_noun
+
+_ADJECTIVES: dict[tuple[str, str], Relation] = {
+    ("allergic", "to"): relations.ALLERGIC_TO,
+    ("intolerant", "to"): relations.ALLERGIC_TO,
+    ("married", "to"): relations.MARRIED_TO,
+    ("engaged", "to"): relations.PARTNER,
+    ("fluent", "in"): relations.SPEAKS,
+    ("fond", "of"): relations.LIKES,
+    ("keen", "on"): relations.LIKES,
+    ("passionate", "about"): relations.LIKES,
+    ("obsessed", "with"): relations.LIKES,
+    ("hooked", "on"): relations.LIKES,
+    ("diagnosed", "with"): relations.CONDITION,
+}
+_STANDINGS = word_set("single divorced widowed pregnant retired unemployed self-employed married engaged sober")
+_PLACING = word_set("in on under above behind inside beside near at by")
+_WEIGHTS = ("kg", "kgs", "kilos", "lb", "lbs", "pounds", "stone")
+_BEST = word_set("best record pb pr score time goal target")
+
+
+def person_is(s: Statement) -> Proposals:
+    """What is said of a person with "is", or with a participle such as "married" or "based"."""
+    assert s.subject
+    words = [s.clause.main.word, *(token.word for token in s.clause.rest[:4])]
+    for (adjective, preposition), relation in _ADJECTIVES.items():
+        if adjective in words[:3] and preposition in words:
+            value = s.after(preposition) or Phrase(s.object.tokens[s.object.words.index(preposition) + 1 :] if preposition in s.object.words else ())
+            yield from (s.propose(relation, item.name or item) for item in value.items() if s.is_concrete(item))
+            return
+    if not s.is_current:
+        return
+    if standing := next((t for t in (s.clause.main, *s.object.tokens[-1:]) if t.word in _STANDINGS), None):
+        yield s.propose(relations.IS, Phrase.of([standing]))
+    elif s.verb != "be":
+        return
+    elif s.object and (measure := leading_measure(s.object)) and measure.phrase.tokens[-1] in s.object.tokens[:5]:
+        yield from _age_or_progress(s, measure)
+    elif s.object.head or listed_noun(s.object.first) == "diet":
+        yield from describe_person(s, s.object)
+    elif s.parts and not s.object:
+        yield from _whereabouts(s, next((part for part in s.parts if not part.is_date), Phrase()))
+
+
+def _age_or_progress(s: Statement, measure: Measure) -> Proposals:
+    bare = measure.type in ("number", "time") and not measure.of and len(s.object.tokens) == len(measure.phrase.tokens)
+    if measure.type == "age" or (bare and not any(sign in measure.text for sign in ":/") and not _is_score(measure)):
+        yield s.propose(relations.AGE, measure.text, value_type="age")
+    elif measure.type == "quantity" and measure.phrase.words[-1].endswith(_WEIGHTS):
+        yield s.propose("weight", measure.text, value_type="quantity")
+    elif _is_score(measure):
+        yield s.propose("record", measure.text, value_type="number")
+    elif (goal := s.after("into", "through")) and s.is_concrete(goal):
+        yield s.propose(f"progress in {attribute_words(goal.bare.tokens)}", measure.text, value_type=measure.type)
+    elif s.object.words[-1] == "pregnant":
+        yield s.propose(relations.IS, s.object)
+
+
+def _is_score(measure: Measure) -> bool:
+    return measure.text.replace("-", "").isdigit() and "-" in measure.text
+
+
+def _whereabouts(s: Statement, part: Phrase) -> Proposals:
+    """ "I'm on page 220", "she's at Acme now", "I'm from Cork"."""
+    if not part:
+        return
+    preposition = part.preposition.rpartition(" ")[2]
+    sense = s.noun_sense(part)
+    if measure := leading_measure(part):
+        if preposition in ("on", "at", "to", "in") and measure.type not in ("time", "weekday", "routine"):
+            yield from _standing_at(s, measure)
+    elif part.is_vague:
+        return
+    elif preposition == "from" and s.is_place(part):
+        yield s.propose(relations.COMES_FROM, part)
+    elif preposition == "on" and (sense == "diet" or s.senses.could_be(part, "medicine")):
+        yield s.propose(relations.DIET if sense == "diet" else relations.TAKES, part)
+    elif preposition == "off" and s.senses.could_be(part, "medicine"):
+        yield s.propose(relations.TAKES, part.bare, effect="ends")
+    elif preposition == "into" and sense != "talk":
+        yield s.propose(relations.LIKES, part)
+    elif preposition == "with" and sense == "bank":
+        yield s.propose(relations.BANKS_WITH, part)
+    elif preposition == "with" and part.is_name and s.after("for") and (slot := s.slot(s.after("for"))):
+        yield s.fill(slot, part)
+    elif preposition in ("in", "on") and sense == "club":
+        yield s.propose(relations.MEMBER_OF, part)
+    elif s.is_about_now or "still" in s.clause.words or s.clause.tense == "perfect" or s.clause.no_longer:
+        if preposition == "in" and (s.is_place(part) or (part.is_name and not sense)):
+            if not s.after("for", "on", "until") or s.clause.tense == "perfect":
+                yield s.propose(relations.LIVES_IN, part)
+        elif preposition in ("at", "with") and part.is_name:
+            yield from tie_to(s, part)
+
+
+def _standing_at(s: Statement, measure: Measure) -> Proposals:
+    if measure.type == "quantity" and measure.phrase.words[-1].endswith(_WEIGHTS):
+        attribute = "weight"
+    elif measure.type == "quantity" and measure.of:
+        attribute = f"takes {attribute_words(measure.of.bare.tokens)}"
+    else:
+        about = measure.of or s.after("in", "for", "of").bare
+        attribute = attribute_words(about.core.tokens[-2:]) or "standing"
+    yield s.propose(attribute, measure.text, value_type=measure.type)
+
+
+def thing_has_value(s: Statement) -> Proposals:
+    """ "My rent is £900", "the choir meets on Mondays", "my dentist is Dr Oak"."""
+    assert s.subject
+    phrase = s.subject.phrase
+    linking = s.verb == "be" or s.sense == "amount"
+    best = bool(_BEST & set(phrase.words))
+    if not (s.is_current or (linking and (best or s.measures or s.sense == "amount"))):
+        return
+    slot = s.slot(phrase)
+    if not slot or not _is_ours(s, phrase) or (s.clause.relative and s.subject.kind == "named"):
+        return
+    if s.subject.kind == "named" and s.measures and s.measures[0].of and s.verb != "be":
+        slot = Slot(s.subject.name, attribute_words(s.measures[0].of.bare.tokens[-2:]))
+    if s.measures:
+        yield from _measured(s, slot, linking)
+    elif s.verb == "be" or s.clause.passive:
+        yield from _identified(s, slot)
+    elif s.sense == "use" or s.verb == "run":
+        if (tool := s.object or s.after("on")).is_name:
+            yield s.propose("runs on", tool)
+
+
+def _is_ours(s: Statement, phrase: Phrase) -> bool:
+    """Whether the thing belongs to someone's life, and not to the world at large."""
+    owned = phrase.is_own or any(token.tag == "POS" for token in phrase.tokens) or phrase.first in ("his", "her")
+    return phrase.is_own or s.is_personal(0.15 if owned else 0.08) or s.is_about_now
+
+
+def _measured(s: Statement, slot: Slot, linking: bool) -> Proposals:
+    seen: set[str] = set()
+    for measure in s.measures[:2]:
+        scheduled = measure.type in ("weekday", "time")
+        if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and not linking):
+            continue
+        if not (linking or scheduled or measure.type != "number"):
+            continue
+        seen.add(measure.type)
+        if s.verb == "cost" and listed_noun(slot.attribute) == "vehicle":
+            slot = Slot(slot.owner, f"{slot.attribute} cost")
+        moved = s.clause.rest[0].word in ("up", "down") and bool(s.after("to", "from"))
+        old = s.after("from") if moved else Phrase()
+        if measure.phrase.tokens[0] not in old.tokens:
+            yield s.fill(slot, measure.phrase, effect="begins" if moved else None, previous=old)
+
+
+def _identified(s: Statement, slot: Slot) -> Proposals:
+    assert s.subject
+    phrase = s.subject.phrase
+    value = s.object or s.after("with", "through", "by")
+    named = s.verb in ("call", "name")
+    dated = next((part for part in s.parts[:2] if part.is_date), None)
+    if dated and (not s.object or s.object.words in (["due"], ["set"])) and s.clause.tense == "present":
+        if dated.tokens[-1].date and dated.tokens[-1].date.relation in ("on", "between") and dated.first != "today":
+            yield s.fill(slot, dated)
+    elif s.verb != "be" and not named and s.verb not in ("keep", "store", "host", "provide", "hold", "park", "insure"):
+        return
+    elif s.subject.kind == "named":
+        if s.object.is_own and (role := s.slot(s.object.core)) and s.noun_sense(s.object) != "relative":
+            yield s.fill(role, phrase.core)
+    elif value.is_name or (value.name and value.first in ("a", "an")):
+        yield s.fill(slot, value)
+    elif "favourite" in phrase.words or "favorite" in phrase.words or phrase.head in ("goal", "job", "title", "address"):
+        if s.parts and not s.words_after_verb().is_vague or s.object.tokens[-1:] and len(s.object.tokens) < 3:
+            yield s.fill(slot, s.words_after_verb())
+    elif not s.object and s.parts and s.parts[0].preposition in _PLACING and s.is_concrete(s.parts[0]):
+        place = s.parts[0]
+        if place.is_name:
+            yield s.propose(f"{slot.attribute} location", place, subject=slot.owner)
+        elif (phrase.is_own or s.is_about_now) and place.tokens[0].tag in ("DT", "PRP$"):
+            where = f"{place.preposition} {place.text}"
+            yield s.propose(f"keeps {slot.attribute}", where, value_type="location", subject=slot.owner)
+    elif s.object.head and s.is_concrete(s.object) and (s.is_about_now or "new" in phrase.words or "current" in phrase.words):
+        yield s.fill(slot, s.object)
+
+
+def role_is(s: Statement) -> Proposals:
+    """ "My dentist is Dr Oak" and "my sister's name is Jen" name the person in a role."""
+    assert s.subject
+    phrase = s.subject.phrase.core
+    if phrase.head == "name" and len(phrase.tokens) > 2 and phrase.tokens[-2].tag == "POS":
+        phrase = Phrase(phrase.tokens[:-2])
+    name = s.object
+    if not (s.verb in ("be", "call", "name") and s.is_current and name.is_name and not phrase.name):
+        return
+    sense, role = s.noun_sense(phrase), s.people.role_name(phrase)
+    if not role or sense not in (*PEOPLE, "pet") or s.noun_sense(name) in ("language", "diet", "job", "character"):
+        return
+    if s.people.could_be_person(name.core) or sense in ("relative", "pet"):
+        yield s.propose(relations.ROLE, role, subject=name.core.text)
+    if sense == "pet":
+        yield s.propose(relations.HAS_PET, name.core, subject=s.people.speaker.name)
+    elif sense != "relative" and (slot := s.slot(phrase)):
+        yield s.fill(slot, name.core)

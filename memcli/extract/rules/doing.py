@@ -1,0 +1,282 @@
+"""What people do, have, like, did and plan."""
+
+from __future__ import annotations
+
+from memcli.extract import relations
+from memcli.extract.english import FILLERS, third_person, word_set
+from memcli.extract.measures import Measure, value_type_of
+from memcli.extract.phrases import Phrase, spell
+from memcli.extract.relations import Relation
+from memcli.extract.rules.statement import (
+    RELATION_OF_SENSE,
+    Proposals,
+    Statement,
+    attribute_words,
+    leading_measure,
+)
+from memcli.extract.rules.ties import employment
+from memcli.extract.senses import listed_noun
+
+_TASTES = {"like": relations.LIKES, "dislike": relations.DISLIKES, "prefer": relations.PREFERS}
+_TALLIES = word_set("far already now total altogether since")
+_LOOSE = word_set("different new more ones them those these total other whole")
+_MEASURED_BY_VERB = {"weigh": "weight", "earn": "pay"}
+_ROUTINE = word_set("usually always often normally typically regularly generally every never")
+
+
+def common_relation(s: Statement) -> Proposals:
+    """The present-tense verbs that the table of relations has a name for."""
+    lasting = s.is_current or (s.clause.tense == "perfect" and s.sense in ("reside", "work", "like"))
+    if not lasting:
+        return
+    if s.sense == "reside" or (s.verb == "rent" and s.noun_sense(s.object) == "dwelling"):
+        yield from _residence(s)
+    elif s.sense == "work" or (s.verb == "teach" and s.after("at")):
+        yield from _work(s)
+    elif s.sense in _TASTES or (s.verb in ("stand", "bear") and s.clause.modal):
+        yield from _taste(s)
+    elif s.sense == "study" or s.verb in ("attend", "go"):
+        yield from _study(s)
+    elif s.verb in ("have", "own"):
+        yield from _possession(s)
+    elif s.sense == "use" and s.is_concrete(tool := s.object or s.after("on")) and not leading_measure(tool):
+        yield from _tool(s, tool)
+    else:
+        yield from _by_object(s)
+
+
+def _residence(s: Statement) -> Proposals:
+    places = [p for p in s.parts if p.preposition.endswith(("in", "at", "on", "near", "outside", "of")) and not p.is_date]
+    places = [place for place in places if place.is_name or s.is_concrete(place)]
+    place = next((p for p in places if p.is_name), places[0] if places else s.object)
+    if place and (place.has_name or s.is_place(place) or place.tokens[0].tag == "CD"):
+        yield s.propose(relations.LIVES_IN, place)
+    if (company := s.after("with")) and s.is_concrete(company) and s.noun_sense(company) != "condition":
+        yield s.propose(relations.LIVES_WITH, company)
+    elif "alone" in s.clause.words:
+        yield s.propose(relations.LIVES_WITH, "alone")
+
+
+def _work(s: Statement) -> Proposals:
+    employer = next(
+        (p for p in s.parts if p.preposition in ("at", "for", "by") and not p.is_date and not leading_measure(p)),
+        Phrase(),
+    )
+    if not employer.has_name and s.noun_sense(employer) not in ("company", "school", "bank"):
+        employer = employer if employer.first in ("a", "an", "the") and not s.clause.progressive else Phrase()
+    yield from employment(s, employer, s.after("as"))
+    project = s.after("on")
+    if s.is_concrete(project) and not leading_measure(project) and project.tokens[0].tag != "VBG" and s.is_personal(0.03):
+        yield s.propose(relations.WORKS_ON, s.words_after_verb(project, short=True))
+    way = next((t for t in s.clause.rest[:3] if t.word in ("remotely", "part-time", "full-time", "nights", "days")), None)
+    if way and not s.measures:
+        yield s.propose("works", Phrase.of([way]))
+    elif s.after("from").head == "home" and not s.measures:
+        yield s.propose("works", "from home")
+
+
+def _taste(s: Statement) -> Proposals:
+    liked = s.words_after_verb(s.object) if s.object else Phrase()
+    if not s.is_concrete(liked) or liked.first == "this" or liked.tokens[0].tag == "W":
+        return
+    points_back = liked.first == "the" and not liked.is_name
+    if not s.is_personal(-0.05 if points_back else 0.06):
+        return
+    relation = _TASTES.get(s.sense, relations.DISLIKES)
+    items = liked.items() if liked.tokens == s.object.tokens and len(liked.tokens) < 8 else [liked]
+    for item in items if all(map(s.is_concrete, items)) else [liked]:
+        yield s.propose(relation, item, effect="holds" if s.clause.modal else None)
+
+
+def _study(s: Statement) -> Proposals:
+    school = s.after("at", "to") or (s.object if s.verb == "attend" else Phrase())
+    if school and (s.noun_sense(school) == "school" or (s.sense == "study" and school.is_name)):
+        if school.has_name:
+            yield s.propose(relations.STUDIES_AT, school)
+    elif school and s.noun_sense(school) == "club" and school.has_name and not s.clause.progressive:
+        yield s.propose(relations.MEMBER_OF, school)
+    subject = s.object or s.after("in", "for")
+    if s.sense == "study" and s.is_concrete(subject) and s.is_personal(0.05):
+        yield s.propose(relations.STUDIES, subject)
+
+
+def _possession(s: Statement) -> Proposals:
+    thing = s.object
+    if not s.is_concrete(thing) or (s.clause.progressive and s.verb == "have"):
+        return
+    if thing.first == "no":
+        if len(thing.tokens) < 4:
+            yield s.propose(relations.HAS, Phrase(thing.tokens[1:]))
+        return
+    sense = s.noun_sense(thing)
+    counted = leading_measure(thing)
+    if sense == "condition":
+        yield s.propose(relations.CONDITION, thing)
+    elif sense == "pet" and not thing.name and not s.people.appositions and not counted:
+        yield s.propose(relations.HAS_PET, thing)
+    elif sense in ("vehicle", "phone", "computer") and thing.name:
+        yield s.propose(RELATION_OF_SENSE[sense], thing.name)
+    elif s.is_dated and not s.is_about_now and not counted:
+        yield s.propose("has", s.words_after_verb(thing), kind="plan")
+    elif not counted and s.is_personal(0.03):
+        yield s.propose(relations.HAS, s.words_after_verb(thing))
+
+
+def _tool(s: Statement, tool: Phrase) -> Proposals:
+    purpose = s.after("for", "as")
+    sense = s.noun_sense(tool)
+    if sense in ("phone", "computer", "bank") and tool.name:
+        yield s.propose(RELATION_OF_SENSE[sense], tool.name)
+    elif tool.is_name and purpose and not purpose.is_vague and len(purpose.tokens) < 5:
+        about = attribute_words(purpose.bare.tokens)
+        yield s.propose(about if purpose.preposition == "as" else f"uses for {about}", tool, previous=s.after("instead of"))
+    elif tool.has_name or s.is_personal(0.02):
+        yield s.propose(relations.USES, tool, previous=s.after("instead of"))
+
+
+def _by_object(s: Statement) -> Proposals:
+    """Verbs such as "take" and "drive", which mean a common relation with the right kind of object."""
+    thing = s.object
+    linked: dict[str, tuple[Relation, Phrase]] = {
+        "bank": (relations.BANKS_WITH, s.after("with", "at")),
+        "report": (relations.REPORTS_TO, s.after("to")),
+        "belong": (relations.MEMBER_OF, s.after("to")),
+        "come": (relations.COMES_FROM, s.after("from") if s.after("from").is_name and not s.clause.progressive else Phrase()),
+        "suffer": (relations.CONDITION, s.after("from", "with")),
+        "date": (relations.PARTNER, thing),
+    }
+    if s.verb in linked and s.is_concrete(linked[s.verb][1]):
+        relation, value = linked[s.verb]
+        yield s.propose(relation, value.name or value)
+    elif s.verb == "drive" and thing and (thing.name or s.noun_sense(thing) == "vehicle"):
+        if not (thing.is_name and s.people.is_person(thing.bare) and thing.first not in ("a", "an", "the")):
+            yield s.propose(relations.DRIVES, thing.name or thing)
+    elif s.sense == "keep" and s.is_concrete(thing) and (place := s.after("in", "on", "under", "at", "inside", "behind", "above")):
+        if s.is_concrete(place):
+            where = f"{place.preposition} {s.words_after_verb(place).text}"
+            yield s.propose(f"keeps {attribute_words(thing.bare.tokens)}", where, value_type="location")
+    elif s.is_concrete(thing) and not leading_measure(thing):
+        fits = {"take": "medicine", "speak": "language", "eat": "diet", "follow": "diet", "do": "hobby", "play": "hobby", "practise": "hobby", "practice": "hobby"}
+        for item in thing.items() if s.verb in fits else ():
+            if s.senses.could_be(item, fits[s.verb]):
+                yield s.propose(RELATION_OF_SENSE.get(fits[s.verb], relations.SPEAKS), item)
+
+
+def measured_state(s: Statement) -> Proposals:
+    """Any verb with a measure: "I work four days a week", "I've read ten books so far"."""
+    tally = s.clause.tense == "perfect" or (s.clause.tense == "past" and bool(_TALLIES & s.clause.words))
+    if s.sense == "talk" or s.clause.negated or not (s.is_current or tally):
+        return
+    seen: set[str] = set()
+    for measure in s.measures:
+        scheduled = measure.type in ("weekday", "time", "frequency", "routine")
+        if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and seen):
+            continue
+        if (seen & {"quantity", "count", "money"}) or (measure.type == "number" and not _stands_alone(s, measure)):
+            continue
+        seen.add(measure.type)
+        value_type = "count" if measure.type == "number" and not measure.of else value_type_of(measure)
+        yield s.propose(_measured_attribute(s, measure), measure.text, value_type=value_type)
+
+
+def _stands_alone(s: Statement, measure: Measure) -> bool:
+    """Whether a bare number is what the clause is about, and not part of a name or a year."""
+    return measure.phrase.tokens[-1] in s.words_after_verb().tokens[:4] and not (measure.of and measure.phrase.tokens[0].tag == "CD")
+
+
+def _measured_attribute(s: Statement, measure: Measure) -> str:
+    if s.verb in _MEASURED_BY_VERB or (s.verb == "make" and measure.type == "money"):
+        return _MEASURED_BY_VERB.get(s.verb, "pay")
+    clause = s.clause
+    ongoing = s.is_current and not (measure.type == "duration" and clause.tense == "perfect" and "for" in clause.words and " a " not in measure.text)
+    if ongoing:
+        verb = third_person("have" if s.verb == "own" else s.verb)
+    else:
+        verb = f"has been {clause.main.word}" if clause.progressive else f"has {clause.main.word}"
+    about = _measured_thing(s, measure)
+    if s.verb == "pay" and measure.type == "money" and about:
+        return attribute_words(about.bare.core.tokens)
+    preposition = about.preposition if about is not measure.of else ""
+    noun = attribute_words(about.bare.core.without(_LOOSE).tokens[-3:]) if about else ""
+    particle = s.particle if s.particle not in preposition else ""
+    return " ".join(filter(None, (verb, particle, preposition if noun else "", noun)))
+
+
+def _measured_thing(s: Statement, measure: Measure) -> Phrase:
+    if measure.of and not measure.of.is_vague:
+        return measure.of
+    for part in s.parts:
+        own = [token for token in part.tokens if not any(token in other.phrase.tokens for other in s.measures)]
+        rest = Phrase.of(own, part.preposition)
+        if part.preposition == "as" or (s.sense == "work" and part.preposition in ("at", "for")):
+            break
+        if rest and not rest.is_date and not rest.core.is_vague and rest.first not in ("each", "every", "about"):
+            return rest
+    return Phrase()
+
+
+def habit(s: Statement) -> Proposals:
+    """Any other verb in the present: "I sing in a choir"."""
+    clause = s.clause
+    stated = s.effect in ("begins", "ends")
+    passing = clause.progressive and clause.tense == "present" and not stated
+    if not s.is_current or s.sense == "talk" or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
+        return
+    value = s.words_after_verb()
+    if not s.parts and stated and clause.progressive:
+        yield s.propose(relations.PRACTISES, Phrase.of([clause.main]))
+    elif s.is_concrete(value) and (not passing or value.has_name or s.is_about_now):
+        usual = stated or bool(_ROUTINE & clause.words)
+        if s.is_personal(0.05 if usual else 0.0):
+            yield s.propose(_verb_words(s, third_person(s.verb), value), value, kind="set")
+
+
+def event(s: Statement) -> Proposals:
+    clause = s.clause
+    if clause.tense == "present" or s.sense == "talk" or s.verb == "be" or clause.negated:
+        return
+    if clause.progressive and not (s.is_dated and "done" in clause.phases):
+        return
+    value = s.words_after_verb()
+    if (value or s.parts and not s.is_dated) and not s.is_concrete(value):
+        return
+    if not value and clause.opener in ("which", "that", "who"):
+        return
+    if not value and not (s.is_dated or s.verb in ("die", "graduate", "marry", "pass", "engage")):
+        return
+    if s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
+        governed = clause.phases or clause.passive
+        helpers = [t for t in clause.group if t.tag != "RB" and t.word not in FILLERS and t.word not in ("have", "has", "had")]
+        verb = " ".join(token.word for token in helpers) if governed else clause.main.word
+        yield s.propose(_verb_words(s, verb, value), value, kind="event", effect="holds")
+
+
+def _verb_words(s: Statement, verb: str, value: Phrase) -> str:
+    particle = s.particle if s.particle not in (*value.preposition.split(), *value.words) else ""
+    return " ".join(filter(None, (verb, particle, value.preposition)))
+
+
+def plan(s: Statement) -> Proposals:
+    clause = s.clause
+    value = s.words_after_verb()
+    if not value or s.sense == "talk" or not s.is_concrete(value) or s.verb == "be" and not s.is_dated:
+        return
+    dropped = clause.negated or "drop" in clause.phases
+    offhand = bool(clause.modal) and not s.is_dated
+    if offhand and not (dropped or s.sense in ("move", "join", "stop")):
+        return
+    if "aim" in (token.word[:3] for token in clause.group) or "determined" in clause.group_words:
+        if s.measures:
+            yield s.propose("goal", s.measures[0].text, value_type=value_type_of(s.measures[0]))
+    if dropped or s.is_personal(0.1 if s.is_dated else 0.0):
+        words = f"{_verb_words(s, s.verb, value)} {spell(value.tokens)}"
+        yield s.propose(relations.PLANS, words, effect="ends" if dropped else "holds")
+
+
+def planned_thing(s: Statement) -> Proposals:
+    """ "I'm planning a trip" and "I decided against the course", where no second verb follows."""
+    against = s.after("against")
+    if s.verb == "decide" and against and not against.is_vague:
+        yield s.propose(relations.PLANS, against, effect="ends")
+    elif s.verb == "plan" and s.is_current and s.is_concrete(s.object) and listed_noun(s.object.head) != "talk":
+        yield s.propose("is planning", s.words_after_verb(s.object), kind="plan")
