@@ -130,7 +130,8 @@ def _between_people(markers: list[Marker], lines: list[str]) -> list[Marker]:
         is_dialogue = talk >= 0.25 or (sentences >= 0.75 and spoken[0].style != "heading")
     else:
         # With no speaker returning, only the wording tells an exchange from a list of labelled remarks.
-        is_bare = spoken[0].style in ("bold", "plain") and len(markers) == len(spoken)
+        is_answered = spoken[1].role == "assistant"
+        is_bare = spoken[0].style in ("bold", "plain") and (is_answered or len(markers) == len(spoken))
         has_preamble = any(line.rstrip().endswith((".", ":")) for line in lines[: spoken[0].line])
         is_spoken = talk >= 0.3 if spoken[0].style == "bold" else talk >= 0.5 and sentences >= 0.5
         is_dialogue = is_bare and is_spoken and not has_preamble and len(spoken) <= _MOST_WITHOUT_RETURN
