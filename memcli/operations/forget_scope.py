@@ -208,7 +208,7 @@ class _Survey:
         for turn in conversation.turns:
             if echoes_only and turn.role != "assistant":
                 continue
-            if turn.role == "person" and phrases(turn.speaker):
+            if turn.speaker != turn.role and phrases(turn.speaker):
                 cut.speakers.add(turn.speaker)
                 cut.spans[turn.id].add((0, len(turn.text)))
             elif matches := list(phrases.spans(turn.text)):

@@ -42,6 +42,8 @@ class Manifest:
     """Each fact line's fingerprint, by id."""
     other: tuple[str, ...] = ()
     """Hashes of the headings and other lines that state no fact."""
+    typed: tuple[str, ...] = ()
+    """Further aliases that the front-matter held at the time, which are the user's."""
 
     def marker(self) -> str:
         data = {
@@ -49,6 +51,7 @@ class Manifest:
             "name": self.name,
             "type": self.type,
             "aliases": self.aliases,
+            "typed": self.typed,
             "facts": " ".join(f"{fact}:{fingerprint}" for fact, fingerprint in self.facts.items()),
             "other": " ".join(self.other),
         }
@@ -81,6 +84,7 @@ def read_manifest(parts: Parts) -> Manifest | None:
             name=str(data.get("name", "")),
             type=str(data.get("type", "")),
             aliases=tuple(map(str, data.get("aliases", ()))),
+            typed=tuple(map(str, data.get("typed", ()))),
             facts=dict(item.split(":", 1) for item in data.get("facts", "").split()),
             other=tuple(data.get("other", "").split()),
         )
@@ -89,7 +93,8 @@ def read_manifest(parts: Parts) -> Manifest | None:
 
 
 def build_block(lines: list[str], manifest: Manifest, newline: str = "\n") -> str:
-    return "".join(line + newline for line in (BEGIN, *lines, "", manifest.marker()))
+    gap = [] if lines[-1:] == [""] else [""]
+    return "".join(line + newline for line in (BEGIN, *lines, *gap, manifest.marker()))
 
 
 def has_stray_marker(parts: Parts) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import get_args
 
 from memcli.extract.relations import match_relation
 from memcli.graph import decisions
@@ -18,14 +17,12 @@ from memcli.pages.block import (
     split_page,
 )
 from memcli.pages.lines import NOT, FactLine, Fingerprint, LineError, line_id, other_hash, parse_line
-from memcli.pages.properties import read_properties
-from memcli.records import OWNER, ClaimKind, Decision, EntityType, Precision
+from memcli.pages.properties import ENTITY_TYPES, read_properties
+from memcli.records import OWNER, ClaimKind, Decision, Precision
 
 EVENTS = "Events"
 PLANS = "Plans"
 _SECTION_KINDS: dict[str, ClaimKind] = {EVENTS: "event", PLANS: "plan"}
-_ENTITY_TYPES: dict[str, EntityType] = {name: name for name in get_args(EntityType)}
-_ENTITY_TYPES["organization"] = "organisation"
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,13 +211,13 @@ class _Comparison:
             return
         name = rendered.name if rendered.kind == "entity" else OWNER
         now = read_properties(self._parts.before)
-        chosen = _ENTITY_TYPES.get((now.type or "").lower())
+        chosen = ENTITY_TYPES.get((now.type or "").lower())
         if chosen and chosen != rendered.type and name != OWNER:
             yield decisions.retype(name, chosen, made=self._made)
         if now.aliases is None:
             return
         listed = {alias.casefold() for alias in now.aliases}
-        generated = {alias.casefold() for alias in (*rendered.aliases, rendered.name)}
+        generated = {alias.casefold() for alias in (*rendered.aliases, *rendered.typed, rendered.name)}
         for alias in now.aliases:
             if alias.casefold() not in generated:
                 yield decisions.alias(name, alias, made=self._made)

@@ -5,11 +5,16 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import get_args
 
 import yaml
 
 from memcli.pages.block import Manifest
+from memcli.records import EntityType
+
+ENTITY_TYPES: dict[str, EntityType] = {name: name for name in get_args(EntityType)}
+ENTITY_TYPES["organization"] = "organisation"
 
 _FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n(?P<body>(?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|\Z)")
 _PLAIN = re.compile(r"[^\W\d_][\w .'’-]*(?<! )")
@@ -57,18 +62,27 @@ def with_properties(text: str, old: Manifest | None, new: Manifest, newline: str
             return text
         mark = "\ufeff" * text.startswith("\ufeff")
         return mark + _generated(new).replace("\n", newline) + text[len(mark) :]
-    if old is None:
-        return text
+    old = old or Manifest()
     current = read_properties(text)
-    if new.type and current.type == old.type != new.type:
+    if new.type and ENTITY_TYPES.get((current.type or "").lower(), new.type) != new.type:
         text = _replace_value(text, "type", new.type)
     if current.aliases is not None:
         kept = [name for name in current.aliases if name in new.aliases or name not in old.aliases]
-        known = {name.casefold() for name in (*kept, *old.aliases)}
+        known = {name.casefold() for name in kept}
         aliases = (*kept, *(name for name in new.aliases if name.casefold() not in known))
         if aliases != current.aliases:
             text = _replace_value(text, "aliases", _list(aliases))
     return text
+
+
+def as_listed(manifest: Manifest, text: str) -> Manifest:
+    """The manifest with the aliases that `text` really lists, so that a fresh page shows no edits."""
+    listed = read_properties(text).aliases
+    if listed is None or listed == manifest.aliases or not manifest.type:
+        return manifest
+    folded = {name.casefold() for name in listed}
+    aliases = tuple(name for name in manifest.aliases if name.casefold() in folded)
+    return replace(manifest, aliases=aliases, typed=tuple(name for name in listed if name not in aliases))
 
 
 def _generated(manifest: Manifest) -> str:

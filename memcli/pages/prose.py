@@ -9,7 +9,7 @@ from dataclasses import replace
 from memcli.pages.block import Manifest, Parts, build_block, has_stray_marker, read_manifest, split_page
 from memcli.pages.edits import page_edits
 from memcli.pages.lines import line_id
-from memcli.pages.properties import read_properties, with_properties, without_generated
+from memcli.pages.properties import as_listed, read_properties, with_properties, without_generated
 
 
 def prose_of(text: str) -> str:
@@ -58,7 +58,7 @@ def with_block(text: str, lines: list[str], manifest: Manifest) -> str:
     before = with_properties(parts.before, read_manifest(parts), manifest, newline)
     if text.strip() and not parts.block:
         before = _ending_paragraph(before, newline)
-    return before + build_block(lines, manifest, newline) + parts.after
+    return before + build_block(lines, as_listed(manifest, before), newline) + parts.after
 
 
 def without_block(text: str, kept: list[str]) -> str:
@@ -81,12 +81,14 @@ def is_own_note(text: str) -> bool:
 def join_prose(text: str, arriving: str) -> str:
     """Adds the user's text from another page, just above this page's block."""
     parts = split_page(text)
-    newline = newline_of(parts)
-    own = without_generated(parts.before, read_manifest(parts))
-    before = _ending_paragraph(parts.before, newline) if own.strip() else parts.before
-    if arriving.startswith("---") and not own.strip():
-        before = ""  # The arriving front-matter is the user's, so it takes the place of the generated one.
-    return before + _ending_paragraph(arriving, newline) + parts.block + parts.after
+    newline, manifest = newline_of(parts), read_manifest(parts)
+    own = without_generated(parts.before, manifest)
+    before = (_ending_paragraph(own, newline) if own.strip() else "") + _ending_paragraph(arriving, newline)
+    if manifest is None:
+        return before + parts.block + parts.after
+    # Front-matter that arrives takes the place of the generated one, and so has to list the aliases.
+    before = with_properties(before, None, manifest, newline)
+    return before + build_block(parts.lines, as_listed(manifest, before), newline) + parts.after
 
 
 def _ending_paragraph(text: str, newline: str) -> str:
