@@ -36,7 +36,8 @@ class Adding(Base):
         """Adds files, folders or zips; a note or transcript given as `text`; or a file's bytes as `data`.
 
         What cannot be read is listed in the report's `problems`, and the rest is still added. Only a path
-        that does not exist raises, before anything is written.
+        that does not exist raises, before anything is written. With `use_model`, a language model, if one is
+        in use, reads a single session at once; more are left for `enrich`.
         """
         from memcli.importers import ReadOptions
         from memcli.operations.add import add, read_sources
@@ -46,7 +47,13 @@ class Adding(Base):
         day_order = day_order or workspace.vault.settings.day_order
         options = ReadOptions(date=date, title=title, day_order=day_order, keep_secrets=keep_secrets)
         found = read_sources(workspace, [Path(each).expanduser() for each in sources], text, data, options)
-        return add(workspace, found, space=space, dry_run=dry_run, progress=progress)
+        report = add(workspace, found, space=space, dry_run=dry_run, progress=progress)
+        if use_model and report.items and not dry_run:
+            from memcli.operations.enrich import enrich_added
+
+            ids = list(dict.fromkeys(item.id for item in report.items))
+            report.enrichment = enrich_added(workspace, ids, report.run, progress)
+        return report
 
     def reindex(self, *, facts: bool = False, progress: Progress | None = None) -> None:
         """Builds the cache again from the files. With `facts`, reads every conversation for facts instead."""

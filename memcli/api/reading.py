@@ -50,6 +50,18 @@ class Reading(Base):
 
         return matching_spans(text, query)
 
+    @staticmethod
+    def period(text: str, today: dt.date | None = None) -> Period:
+        """The days that a phrase such as "last March" covers."""
+        from memcli.dates import parse_period
+
+        return parse_period(text, today or dt.date.today())
+
+    @property
+    def questions_file(self) -> Path:
+        """Where an interface may keep earlier questions. Forgetting anything deletes it."""
+        return self._workspace.index.questions_file
+
     def entries(
         self, since: dt.date | None = None, until: dt.date | None = None, *, space: str | None = None
     ) -> list[Entry]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import zlib
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memcli.records import OWNER, Claim, Conversation, stable_id
+from memcli.recalled import is_recalled, recalled_spans
+from memcli.records import OWNER, Claim, Conversation, Role, Turn, stable_id
 from memcli.sentences import Span, sentence_spans
 
 ROLES = ("user", "assistant", "person")
@@ -38,6 +40,8 @@ class Passage:
     start: int
     end: int
     text: str
+    role: Role
+    """Its turn's, except that what mem itself recalled counts as a reply, and not as the user's word."""
     keys: str
     """The subjects and attributes of the facts that it states, which its own words may not name."""
     sentences: list[str]
@@ -58,14 +62,14 @@ def passages(conversation: Conversation, claims: Sequence[Claim]) -> Iterator[Pa
         claims_by_turn.setdefault(claim.turn, []).append(claim)
     for position, turn in enumerate(conversation.turns):
         waiting = sorted(claims_by_turn.get(turn.id, ()), key=lambda claim: claim.start, reverse=True)
-        for spans in _groups(sentence_spans(turn.text)):
+        for role, spans in _groups_by_role(turn):
             start, end = spans[0][0], spans[-1][1]
             stated = []
             while waiting and waiting[-1].start < end:
                 stated.append(waiting.pop())
-            sentences = [] if turn.role == "assistant" else [turn.text[a:b] for a, b in spans]
+            sentences = [] if role == "assistant" else [turn.text[a:b] for a, b in spans]
             embedded = [text for text in sentences if _has_words(text)]
-            yield Passage(position, start, end, turn.text[start:end], _keys(stated), embedded)
+            yield Passage(position, start, end, turn.text[start:end], role, _keys(stated), embedded)
 
 
 def _keys(claims: Sequence[Claim]) -> str:
@@ -77,10 +81,16 @@ def _has_words(sentence: str) -> bool:
     return sum(map(str.isalpha, sentence)) >= max(_SHORTEST_EMBEDDED, len(sentence) // 3)
 
 
+def _groups_by_role(turn: Turn) -> Iterator[tuple[Role, list[Span]]]:
+    recalled = recalled_spans(turn.text)
+    runs = itertools.groupby(sentence_spans(turn.text), lambda span: is_recalled(recalled, *span))
+    for is_reply, run in runs:
+        for group in _groups(list(run)):
+            yield "assistant" if is_reply else turn.role, group
+
+
 def _groups(spans: list[Span]) -> Iterator[list[Span]]:
     """Runs of whole sentences, of about equal length."""
-    if not spans:
-        return
     total = spans[-1][1] - spans[0][0]
     target = total / math.ceil(total / _USUAL_LENGTH)
     group = [spans[0]]

@@ -127,7 +127,7 @@ def _write_passages(folder: Path, contents: Sequence[Content], cut: list[list[Pa
                 words = terms(passage.text)
                 day = conversation.said_at(turn).toordinal()
                 place = (key, passage.position, passage.start, passage.end)
-                rows.append((*place, len(words), day, speaker_key(turn.speaker), ROLES.index(turn.role)))
+                rows.append((*place, len(words), day, speaker_key(turn.speaker), ROLES.index(passage.role)))
                 title = conversation.title if number == 0 else ""
                 yield words, sorted(set(terms(f"{title} {passage.keys}")).difference(words))
 

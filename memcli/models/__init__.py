@@ -86,6 +86,13 @@ class Models:
         for task in DEFAULTS:
             self._encoder(task)
 
+    def retry(self) -> None:
+        """Like `fetch`, but tries again even what failed a moment ago."""
+        with self._lock:
+            self._store.forget_failures()
+            self._encoders = {task: encoder for task, encoder in self._encoders.items() if encoder}
+        self.fetch()
+
     def warm(self, *tasks: Task) -> None:
         """Starts loading models in the background, while the caller reads the index."""
         for task in tasks:

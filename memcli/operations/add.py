@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from memcli.errors import SourceError
 from memcli.graph import decisions
@@ -17,6 +17,9 @@ from memcli.importers import Found, ReadOptions, read_bytes, read_path, read_tex
 from memcli.operations.workspace import Workspace
 from memcli.records import Conversation, Extraction, Progress
 from memcli.vault import FORGET, Admission, Forgettings, Transaction, admit
+
+if TYPE_CHECKING:
+    from memcli.operations.enrich import EnrichReport
 
 _BATCH_CHARACTERS = 4_000_000
 _BATCH_CONVERSATIONS = 500
@@ -52,6 +55,10 @@ class AddReport:
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     dry_run: bool = False
+    run: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    """The commits that share this id are one step for `undo`."""
+    enrichment: EnrichReport | None = None
+    """What the language model did, or has left to do, if one is in use."""
 
 
 def read_sources(
@@ -101,7 +108,7 @@ class _Run:
         self.committing = False
         self._workspace = workspace
         self._space = " ".join((space or "").split()) or None
-        self._id = uuid.uuid4().hex[:12]
+        self._id = report.run
         self._forgettings = Forgettings(workspace.index.decisions(FORGET))
         self._seconds = _FIRST_BATCH_SECONDS
         self._begin_batch()

@@ -69,7 +69,7 @@ class Workspace:
         commit_as: str | None = None,
     ) -> None:
         """Indexes what was written, reads changed conversations for facts, renders pages and commits."""
-        from memcli.pages import render_pages
+        from memcli.pages import render_stale
 
         self.index.refresh(transaction.touched)
         if self._write_facts(transaction, self.index.unextracted()):
@@ -81,7 +81,7 @@ class Workspace:
             return texts.setdefault(path, self.vault.read_text(path))
 
         put_off = set()
-        for path, text in render_pages(self.graph, self.index, stale, read, recorded or {}):
+        for path, text in render_stale(self.graph, self.index, read, recorded or {}):
             expect = read(path)
             done = transaction.delete(path, expect) if text is None else transaction.write(path, text, expect)
             if not done:

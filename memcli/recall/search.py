@@ -23,19 +23,23 @@ from memcli.terms import query_terms
 __all__ = ["Evidence", "Query", "Retriever", "Stages"]
 
 WEIGHTS = {
-    "keywords": 0.5,
-    "vectors": 1.0,
+    "keywords": 0.35,
+    "vectors": 0.7,
     "conversation": 0.5,
+    "topic": 0.4,
+    "substance": 0.8,
     "previous": 0.3,
-    "next": 0.15,
-    "speaker": 2.0,
-    "period": 2.5,
+    "next": 0.25,
+    "speaker": 3.0,
+    "period": 3.5,
     "role": 1.0,
     "boost": 1.0,
-    "reranker": 0.7,
+    "reranker": 0.5,
 }
 _EXPANSION_WEIGHT = 0.5
-_RERANKED = 30
+_SPEAKER_NAME_WEIGHT = 0.2
+_RERANKED = 20
+_FULL_LENGTH = 50
 # Below this cosine, a passage that shares no word with the query has nothing to do with it.
 _UNRELATED = 0.15
 _PASSAGES_A_TURN = {"assistant": 2, "user": 4, "person": 4}
@@ -85,24 +89,34 @@ class Retriever:
         """The signals by name, the cosines, and which passages have anything to do with the query."""
         parts: dict[str, Scores] = {}
         speakers = self._speakers_named(query.text) if stages.hints else []
+        # People seldom say their own name, so a speaker's name says little about the words to look for.
+        names = set(query_terms(" ".join(speakers)))
         weights = dict.fromkeys(query_terms(query.expansion), _EXPANSION_WEIGHT)
-        weights |= dict.fromkeys(query_terms(query.text), 1.0)
+        weights |= {term: _SPEAKER_NAME_WEIGHT if term in names else 1.0 for term in query_terms(query.text)}
         by_passage, by_conversation = signals.bm25(
             corpus, weights if stages.keywords else {}, keys=stages.facts
         )
         parts["keywords"] = signals.standardised(by_passage)
         cosines = np.full(len(corpus), np.nan)
         if stages.vectors and self._index.has_vectors and (embedder := self._models.embedder):
-            cosines = corpus.similarities(embedder.embed([query.text])[0]).astype(np.float64)
+            cosines = corpus.similarities(embedder.embed([_in_first_person(query.text, speakers)])[0]).astype(
+                np.float64
+            )
             parts["vectors"] = signals.standardised(cosines)
         related = (by_passage > 0) | (cosines > _UNRELATED)
         if stages.context:
             own = sum(WEIGHTS[name] * part for name, part in parts.items()) + np.zeros(len(corpus))
             parts["conversation"] = signals.standardised(by_conversation)[corpus.conversation_of]
+            if "vectors" in parts:
+                closest = signals.best_by_group(parts["vectors"], corpus.conversation_of)
+                parts["topic"] = signals.standardised(closest)[corpus.conversation_of]
             parts["previous"] = signals.neighbour(corpus, own, -1)
             parts["next"] = signals.neighbour(corpus, own, 1)
             if stages.vectors:
                 related |= signals.neighbour(corpus, related.astype(np.float64), -1) > 0
+        parts["substance"] = np.log1p(np.minimum(corpus.rows["length"], _FULL_LENGTH)) - np.log1p(
+            _FULL_LENGTH
+        )
         if stages.hints:
             parts |= _hints(corpus, query, speakers)
         if query.boosts:
@@ -163,6 +177,15 @@ def _hints(corpus: Corpus, query: Query, speakers: list[str]) -> dict[str, Score
     is_reply = corpus.rows["role"] == signals.ASSISTANT
     hints["role"] = (is_reply if _ASKS_FOR_A_REPLY.search(query.text) else ~is_reply).astype(np.float64)
     return hints
+
+
+def _in_first_person(text: str, speakers: list[str]) -> str:
+    """The query as the one speaker whom it names would put it, which is how their own turns read."""
+    if len(speakers) != 1 or len(text.split()) < 4:
+        return text
+    name = rf"\b(?:{re.escape(speakers[0])}|{re.escape(speakers[0].split()[0])})\b"
+    text = re.sub(rf"{name}['’]s", "my", text, flags=re.IGNORECASE)
+    return re.sub(name, "I", text, flags=re.IGNORECASE)
 
 
 def _period_named(text: str, today: dt.date) -> Period | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
+from memcli.cli.commands.enrich import describe
 from memcli.cli.options import FIRST_DAY, json_option, open_memory, vault_path
 from memcli.cli.output import echo, notice, plural, print_json, progress
 
@@ -86,6 +87,8 @@ def print_report(report: AddReport, *, as_json: bool = False) -> None:
         for item in report.items:
             echo(f"{item.date}  {item.title}  ({plural(item.turns, 'turn')})  {item.path}".rstrip())
     echo(_counts(report))
+    for line in describe(report.enrichment) if report.enrichment else ():
+        echo(line)
 
 
 def _open_or_make(dry_run: bool) -> Memory:
