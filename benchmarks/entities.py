@@ -72,9 +72,8 @@ def main() -> None:
         for name, own in found.items():
             if arguments.failures and (len(own) != 1 or shared[own[0]] > 1):
                 print(f"{case.id}: {name}: {own}")
-    print(
-        f"exactly one page: {counts['single']} of {counts['named']} ({counts['single'] / counts['named']:.0%})"
-    )
+    single, total = counts["single"], counts["named"]
+    print(f"exactly one page: {single} of {total} ({single / total:.0%})")
     print(f"pages that merge two entries: {counts['merged']}")
     print(f"pages in all: {counts['pages']}; values left out: {counts['values']}")
 

@@ -27,9 +27,7 @@ def report_failure(memory: Memory, case: Case, changes: list[Change]) -> None:
     print(f"{question.id}: {question.text} [{question.answer}]")
     for fact in memory.facts(history=True):
         if any(turns_of(hit, case) & question.turns for hit in memory.fact_sources(fact)):
-            print(
-                f"    {fact.date} {fact.kind} {fact.subject} | {fact.attribute} | {fact.value} ({fact.value_type})"
-            )
+            print(f"    {fact.kind} {fact.subject} | {fact.attribute} | {fact.value} ({fact.value_type})")
     for change in changes:
         print(f"    changed: {change.text}")
 

@@ -6,6 +6,7 @@ import datetime as dt
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from memcli.extract import space_of
 from memcli.extract.relations import RELATIONS, match_relation
 from memcli.graph import decisions as kinds
 from memcli.graph import names
@@ -37,6 +38,7 @@ class Builder:
     def __init__(self, store: Store, owner: str | None, models: Models) -> None:
         self._store = store
         self._owner = owner
+        self._models = models
         self._rulings = Rulings(store)
         self._slots = Slots(store, models)
         self._ledger = Ledger(store)
@@ -114,11 +116,17 @@ class Builder:
         proper = [key for key, local in found.items() if names.is_proper(local.name) or names.is_kin(key)]
         for claim in claims:
             subject = name_key(claim.subject)
-            raw = encode(Statement(claim, names=tuple(keys_in(claim.value, proper))))
+            named = tuple(keys_in(claim.value, proper))
+            raw = encode(Statement(claim, names=named, space=self._own_space(claim)))
             keys = (subject, found[subject].hint if subject in found else None, name_key(claim.value))
             learned = claim.learned.date().isoformat()
             self._store.put("graph_claims", [(claim.id, source, learned, raw, *keys, None, None, None, None)])
             self._pending.claims.add(claim.id)
+
+    def _own_space(self, claim: Claim) -> str | None:
+        """A fact dropped in passing need not belong where its conversation does."""
+        relation = RELATIONS.get(claim.attribute)
+        return (relation and relation.space) or space_of(claim.quote, self._models)
 
     def _touch(self, decision: Decision) -> None:
         if decision.kind in kinds.ABOUT_NAMES:
@@ -224,14 +232,14 @@ class Builder:
             )
         amended = claim.subject != statement.claim.subject
         entity = self._subject_entity(name_key(claim.subject), None if amended else hint, rulings)
-        relation, named = RELATIONS.get(claim.attribute), find_name(self._store, value)
+        named = find_name(self._store, value)
         return replace(
             statement,
             claim=claim,
             entity=entity,
             scope=self._scope(entity, claim),
             value_entity=named.entity if named else value,
-            space=space if chosen else (relation and relation.space) or space,
+            space=space if chosen else statement.space or space,
             space_chosen=bool(chosen),
             twin=next((d.targets[0] for d in reversed(decisions) if d.kind == kinds.SAME), ""),
             confirmed=claim.said.isoformat() if claim.proposer == BY_USER else "",
@@ -257,7 +265,7 @@ def _is_person(entity: Entity | None) -> bool:
 
 
 def _amended(claim: Claim, decisions: list[Decision]) -> Claim:
-    """The corrections that move a claim to another slot. Those of value and date are the timeline's affair."""
+    """The corrections that move a claim to another slot. Value and date are the timeline's affair."""
     for decision in decisions:
         if decision.kind != kinds.CORRECT:
             continue

@@ -79,17 +79,17 @@ class Directory:
         self, type_: EntityType | None, space: str | None, matching: str | None, limit: int | None
     ) -> list[Entity]:
         rows = self._store.rows(
-            "SELECT * FROM graph_entities e WHERE page IS NOT NULL AND key != ?1 AND (?2 IS NULL OR type = ?2) "
-            "AND (?3 IS NULL OR instr(spaces, ?3)) "
-            "AND (?4 IS NULL OR EXISTS (SELECT 1 FROM graph_names n WHERE n.entity = e.key AND instr(n.key, ?4))) "
-            "ORDER BY conversations DESC, mentions DESC, key LIMIT ?5",
-            *(OWNER, type_, json.dumps(space_name(space), ensure_ascii=False) if space else None),
+            "SELECT * FROM graph_entities e WHERE page IS NOT NULL AND (?1 IS NULL OR type = ?1) "
+            "AND (?2 IS NULL OR instr(spaces, ?2)) "
+            "AND (?3 IS NULL OR key IN (SELECT entity FROM graph_names n WHERE instr(n.key, ?3))) "
+            "ORDER BY conversations DESC, mentions DESC, key LIMIT ?4",
+            *(type_, json.dumps(space_name(space), ensure_ascii=False) if space else None),
             *(name_key(matching) if matching else None, -1 if limit is None else limit),
         )
         return [entity_from(row) for row in rows]
 
     def named_in(self, text: str) -> list[Entity]:
-        """Longest names first, left to right. A lower-case word is taken for a name only if that has a page."""
+        """Longest names first, left to right. A lower-case word counts as a name only if it has a page."""
         words = text.split()
         found: dict[str, Entity] = {}
         start = 0

@@ -53,7 +53,10 @@ class Finder:
         facts = [seen_on(fact, as_of) for fact in facts]
         entities = self._directory.entities_of({name for fact in facts for name in fact.names})
         subjects = {fact.entity for fact in facts}
-        query = f"SELECT e.key, e.name, n.proper FROM graph_entities e JOIN graph_names n USING (key) WHERE key {IN_LIST}"
+        query = (
+            "SELECT e.key, e.name, n.proper FROM graph_entities e JOIN graph_names n USING (key) "
+            f"WHERE key {IN_LIST}"
+        )
         headings = {key: (name, proper) for key, name, proper in self._store.rows(query, listed(subjects))}
         worded = []
         for fact in facts:

@@ -183,12 +183,7 @@ class Graph:
             replace(fact, text=change_text(fact)) if fact.changed else fact
             for fact in self._finder.worded(fact for fact in dated if fact.changed or not fact.stopped)
         ]
-        entries += [
-            replace(
-                fact, text=ending_text(fact), date=fact.ended or fact.date, precision=fact.ended_precision
-            )
-            for fact in self._finder.worded(ended)
-        ]
+        entries += map(_as_ending, self._finder.worded(ended))
         entries.sort(key=lambda fact: (fact.date, fact.supports[0].said, fact.supports[0].position, fact.id))
         return entries[-limit:] if limit else entries
 
@@ -358,3 +353,10 @@ class Graph:
         lists = [self._finder.worded(ledger.select(where, order, limit), as_of) for where, order in sections]
         cut = (where for (where, _), facts in zip(sections, lists, strict=True) if len(facts) == limit)
         return lists, sum(ledger.count(where) - (limit or 0) for where in cut)
+
+
+def _as_ending(fact: Fact) -> Fact:
+    """The fact as the timeline shows its end: on that day, and citing the words that ended it."""
+    supports = tuple(dict.fromkeys((*fact.closed_by, *fact.supports)))
+    day, precision = fact.ended or fact.date, fact.ended_precision
+    return replace(fact, text=ending_text(fact), date=day, precision=precision, supports=supports)

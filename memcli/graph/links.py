@@ -91,7 +91,7 @@ def walk(
     links_of: Callable[[Entity], list[Link]],
     get: Callable[[str], Entity | None],
 ) -> Network:
-    """Breadth first, up to `most` entities. The owner touches everything, so the walk does not go on from them."""
+    """Breadth first, up to `most` entities. The walk stops at the owner, who touches everything."""
     entities, links, frontier = {centre.key: centre}, dict[object, Link](), [centre]
     for _ in range(depth):
         reached = []

@@ -29,9 +29,10 @@ _SPELLINGS = {
     "professor": "prof",
 }
 KIN = frozenset(
-    "father mother parents wife husband partner spouse girlfriend boyfriend fiance fiancee son daughter child "
-    "kids children baby brother sister grandmother grandfather grandparents grandson granddaughter aunt uncle "
-    "niece nephew cousin godson goddaughter stepfather stepmother stepson stepdaughter family".split()
+    "father mother parents wife husband partner spouse girlfriend boyfriend fiance fiancee son daughter "
+    "child kids children baby brother sister grandmother grandfather grandparents grandson granddaughter "
+    "aunt uncle niece nephew cousin godson goddaughter stepfather stepmother stepson stepdaughter "
+    "family".split()
 )
 # Anyone has several of these, so "my friend" means the same person only within one conversation.
 _SHARED_ROLES = frozenset(
@@ -42,11 +43,12 @@ _PEOPLE = (
     KIN
     | _SHARED_ROLES
     | frozenset(
-        "boss manager supervisor mentor advisor adviser assistant doctor gp dentist therapist vet teacher tutor "
-        "prof coach trainer landlord landlady tenant lawyer accountant roommate flatmate housemate ex "
-        "cofounder co-founder nanny".split()
+        "boss manager supervisor mentor advisor adviser assistant doctor gp dentist therapist vet "
+        "teacher tutor prof coach trainer landlord landlady tenant lawyer accountant roommate flatmate "
+        "housemate ex cofounder co-founder nanny".split()
     )
 )
+_PETS = frozenset("pet cat kitten dog puppy pup rabbit hamster parrot horse pony tortoise".split())
 _TITLES = frozenset("mr mrs ms miss mx dr prof sir dame rev aunt auntie uncle coach".split())
 # Words that say what sort of body or undertaking something is, and that people leave off its name.
 _DESIGNATORS = frozenset(
@@ -62,7 +64,7 @@ _LONGEST_FILE_NAME = 120
 
 @lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
-    """The same for every spelling of one name: "the Lockhart Project", "Lucía" and "Lucia", "Dad" and "my father"."""
+    """The same for every spelling of one name: "Lucía" and "lucia", "Dad" and "my father"."""
     words = [word.strip(".'-–—") for word in _WORD.findall(_fold(name).replace("&", " and "))]
     words = [word.replace(".", "") if len(word) < 7 else word for word in words if word]
     while len(words) > 1 and words[0] in _DETERMINERS:
@@ -83,6 +85,10 @@ def is_proper(name: str) -> bool:
 
 def is_person_role(key: str) -> bool:
     return _head(key) in _PEOPLE
+
+
+def is_pet_role(key: str) -> bool:
+    return _head(key) in _PETS
 
 
 def is_shared_role(key: str) -> bool:
@@ -120,7 +126,8 @@ def short_forms(key: str) -> dict[str, bool]:
 
 def cannot_be_one(key: str, type_: str | None, other: str, other_type: str | None) -> bool:
     """The vetoes between two proper names: different types, digits or surnames."""
-    if type_ and other_type and type_ != other_type and {type_, other_type} & {"person", "place"}:
+    types = {type_, other_type} - {None, "thing"}  # "Thing" is often no more than a guess.
+    if len(types) > 1 and types & {"person", "place"}:
         return True
     digits, other_digits = re.findall(r"\d+", key), re.findall(r"\d+", other)
     if digits and other_digits and digits != other_digits:

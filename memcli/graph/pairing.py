@@ -30,7 +30,7 @@ ENOUGH = 2
 """The weight of shared keys at which two statements are worth comparing."""
 
 # How alike two sentences must be, by how much their claims' own words already agree.
-_SAME_TOPIC, _NESTED_TOPIC, _SHARED_TOPIC, _RIVAL_TOPIC = 0.30, 0.42, 0.52, 0.72
+_SAME_TOPIC, _NESTED_TOPIC, _SHARED_TOPIC, _RIVAL_TOPIC = 0.25, 0.42, 0.52, 0.72
 _SAME_EVENT = 0.80
 _DAYS_TO_RETELL = 14
 _DAYS_A_PLAN_LASTS = 366
@@ -46,7 +46,7 @@ class Bond(NamedTuple):
 
 @dataclass
 class Keys:
-    """Where a statement is posted, and where it looks for partners. If one finds another, the reverse holds."""
+    """Where a statement is posted, and where it looks for partners. Finding is always mutual."""
 
     scope: str
     posts: set[str] = field(default_factory=set)
@@ -169,7 +169,7 @@ def _former_score(earlier: Statement, later: Statement, sought: str) -> float:
     if earlier.has_value(sought):
         if earlier.measured and not (earlier.topic & later.context or later.topic & earlier.context):
             return 0
-        # One word of a longer phrase is too little, unless it is a name: "coffee" does not end "coffee table".
+        # One word of a long phrase is too little, unless it is a name.
         share = min(overlap(words, earlier.value_words), overlap(earlier.value_words, words))
         related = share >= 0.5 or not sought.islower() or earlier.claim.attribute == later.claim.attribute
         return 2 + share + state if related or earlier.measured else 0
@@ -207,12 +207,15 @@ def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float 
     if not topic or not other:
         return _RIVAL_TOPIC if same_attribute else None
     if topic == other:
-        return 0.0 if len(topic) > 1 else _SAME_TOPIC
+        return 0.0 if len(topic) > 1 or (same_attribute and not a.measured) else _SAME_TOPIC
+    if topic <= other or other <= topic:
+        same_unit = a.measured and bool(a.value_words) and a.value_words == b.value_words
+        if len(topic & other) > 1 or same_unit:
+            return _SAME_TOPIC
+        return None if _family(a) == "text" else _NESTED_TOPIC
     if _family(a) == "text":
         return None
-    if topic <= other or other <= topic:
-        return _NESTED_TOPIC if len(topic & other) == 1 else _SAME_TOPIC
-    # Each having a word that the other's sentence lacks suggests two things: "savings account", "current account".
+    # Each having a word that the other's sentence lacks suggests two things: two accounts, two doses.
     if topic - b.context and other - a.context:
         return _RIVAL_TOPIC if topic & other and a.measured else None
     return _SHARED_TOPIC if topic & other or a.measured else None

@@ -90,16 +90,28 @@ class Resolver:
             self._store.run("DELETE FROM graph_names WHERE key = ?", key)
             return
         proper = names.is_proper(spelling)
-        type_ = "person" if not proper and names.is_person_role(key) else _commonest(types)
+        type_ = self._type(key, proper, types)
         root, entity = (old.root, old.entity) if old else (key, key)
         self._store.put("graph_names", [(key, spelling, type_, proper, root, entity)])
         if proper:
             forms = names.short_forms(key).items()
             self._store.put("graph_short_names", [(short, key, personal) for short, personal in forms])
 
+    def _type(self, key: str, proper: bool, votes: Counter[str]) -> str | None:
+        """A role tells a type more surely than any guess: whoever is "my daughter" is a person."""
+        roles = self._alias_keys(key) if proper else [key]
+        if any(map(names.is_pet_role, roles)):
+            return "thing"
+        if any(map(names.is_person_role, roles)):
+            return "person"
+        guesses = votes.pop("thing", 0)
+        return _commonest(votes) if 2 * votes.total() >= max(guesses, 1) else "thing" if guesses else None
+
+    def _alias_keys(self, key: str) -> list[str]:
+        return self._store.column("SELECT DISTINCT other FROM graph_aliases WHERE key = ?", key)
+
     def _dependants(self, key: str) -> set[str]:
-        aliases = self._store.column("SELECT DISTINCT other FROM graph_aliases WHERE key = ?", key)
-        return {*names.short_forms(key), *aliases, *self._rulings.apart_from(key)}
+        return {*names.short_forms(key), *self._alias_keys(key), *self._rulings.apart_from(key)}
 
     def _root(self, name: Name) -> str:
         if means_owner(name.key, self._owner):
@@ -143,7 +155,7 @@ class Resolver:
         if not name.proper:
             return set()
         rows = self._store.rows(
-            "SELECT n.*, s.personal FROM graph_short_names s JOIN graph_names n USING (key) WHERE s.short = ?",
+            "SELECT n.*, s.personal FROM graph_short_names s JOIN graph_names n USING (key) WHERE short = ?",
             name.key,
         )
         fuller = ((Name(*row[:-1]), row[-1]) for row in rows)

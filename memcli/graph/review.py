@@ -42,7 +42,8 @@ def _contradictions(finder: Finder) -> Iterator[ReviewItem]:
                 (fact, rival), key=lambda each: (each.supports[-1].said, each.status == "current")
             )
             who = "you" if first.entity == OWNER else first.subject
-            text = f"Sources disagree about {who} on {second.date}: {first.attribute} {first.value}, or {second.value}?"
+            choice = f"{first.attribute} {first.value}, or {second.value}"
+            text = f"Sources disagree about {who} on {second.date}: {choice}?"
             yield ReviewItem(stable_id("r", fact.id, rival.id), "contradiction", text, (first, second))
 
 

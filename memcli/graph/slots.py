@@ -1,4 +1,4 @@
-"""Puts statements into slots. Each follows its strongest bond, and takes the slot of the one it ends up at."""
+"""Puts statements into slots. Each follows its strongest bond, and takes the slot that this leads to."""
 
 from __future__ import annotations
 

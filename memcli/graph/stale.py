@@ -87,7 +87,7 @@ class StalePages:
         """Drops the marks of entities that have no page to render."""
         self._store.run(
             "DELETE FROM graph_stale WHERE kind = 'entity' AND key != ? AND CASE path WHEN '' "
-            "THEN NOT EXISTS (SELECT 1 FROM graph_entities e WHERE e.key = graph_stale.key AND page IS NOT NULL) "
+            "THEN (SELECT page FROM graph_entities e WHERE e.key = graph_stale.key) IS NULL "
             "ELSE EXISTS (SELECT 1 FROM graph_entities WHERE page = graph_stale.path) END",
             OWNER,
         )
@@ -96,8 +96,8 @@ class StalePages:
         if kind == "space":
             return PageKey(kind, key, space_page(key), gone=key not in spaces)
         if kind == "month":
-            query = "SELECT 1 FROM graph_facts WHERE dateline BETWEEN ?1 AND ?2 OR stopped BETWEEN ?1 AND ?2 LIMIT 1"
-            empty = self._store.value(query, f"{key}-01", f"{key}-31") is None
+            query = "SELECT 1 FROM graph_facts WHERE dateline BETWEEN ?1 AND ?2 OR stopped BETWEEN ?1 AND ?2"
+            empty = self._store.value(f"{query} LIMIT 1", f"{key}-01", f"{key}-31") is None
             return PageKey(kind, key, f"timeline/{key}.md", gone=empty)
         if key == OWNER:
             return PageKey("profile", OWNER, PROFILE_PAGE)

@@ -25,7 +25,8 @@ graph_entities (key TEXT PRIMARY KEY, name TEXT, type TEXT, aliases TEXT, page T
     conversations INTEGER, first_seen TEXT, last_seen TEXT, spaces TEXT);
 graph_postings (key TEXT, claim TEXT, PRIMARY KEY (key, claim)) WITHOUT ROWID;
 graph_vectors (claim TEXT PRIMARY KEY, vector BLOB);
-graph_bonds (child TEXT, parent TEXT, fulfils INTEGER, score INTEGER, PRIMARY KEY (child, parent)) WITHOUT ROWID;
+graph_bonds (child TEXT, parent TEXT, fulfils INTEGER, score INTEGER,
+    PRIMARY KEY (child, parent)) WITHOUT ROWID;
 graph_stale (kind TEXT, key TEXT, path TEXT, PRIMARY KEY (kind, key, path)) WITHOUT ROWID
 """
 _INDEXES = """
@@ -37,8 +38,8 @@ graph_postings (claim); graph_bonds (parent)
 """
 _FACT_TABLES = """
 graph_facts (id TEXT PRIMARY KEY, slot TEXT, entity TEXT, own INTEGER, attribute TEXT, kind TEXT, status TEXT,
-    date TEXT, start TEXT, ended TEXT, changed TEXT, stopped TEXT, dateline TEXT, space TEXT, disputed INTEGER,
-    importance REAL, fact TEXT);
+    date TEXT, start TEXT, ended TEXT, changed TEXT, stopped TEXT, dateline TEXT, space TEXT,
+    disputed INTEGER, importance REAL, fact TEXT);
 graph_fact_keys (key TEXT, fact TEXT, PRIMARY KEY (key, fact)) WITHOUT ROWID
 """
 _FACT_INDEXES = """

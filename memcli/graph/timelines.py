@@ -32,7 +32,8 @@ def build_facts(
                 live = _amend(live, run, decision)
                 if decision.kind == kinds.REJECT:
                     struck.append(Run(_covered(run, decision), "rejected", former=run.former))
-    return [_fact(slot, run, decisions) for run in (*struck, *_runs(live, deeds)) if run.statements]
+    space = _usual_space(statements)
+    return [_fact(slot, run, decisions, space) for run in (*struck, *_runs(live, deeds)) if run.statements]
 
 
 def _without_slips(statements: Sequence[Statement]) -> tuple[list[Statement], list[Run]]:
@@ -137,7 +138,7 @@ def _ending(run: Run, decision: Decision) -> Statement:
     return replace(last, claim=claim, not_before=last.order[0])
 
 
-def _fact(slot: str, run: Run, decisions: Sequence[Decision]) -> Fact:
+def _fact(slot: str, run: Run, decisions: Sequence[Decision], space: str | None) -> Fact:
     first, opening = run.first, _dating(run)
     own = [decision for decision in decisions if _is_target(run, decision)]
     last_said = max(statement.claim.said for statement in run.statements)
@@ -160,7 +161,7 @@ def _fact(slot: str, run: Run, decisions: Sequence[Decision]) -> Fact:
         previous=_previous(run, before),
         negated=run.negated,
         value_type=first.claim.value_type,
-        space=_space(run, own),
+        space=_chosen_space(run, own) or space,
         entity=first.entity,
         slot=slot,
         supports=_supports(run.statements),
@@ -219,12 +220,16 @@ def _supports(statements: Sequence[Statement]) -> tuple[Support, ...]:
     return tuple(statement.support for statement in sorted(statements, key=lambda s: s.utterance))
 
 
-def _space(run: Run, decisions: Sequence[Decision]) -> str | None:
+def _chosen_space(run: Run, decisions: Sequence[Decision]) -> str | None:
     chosen = [statement.space for statement in run.statements if statement.space_chosen]
     chosen += [decision.details.get("space") for decision in decisions if decision.kind == kinds.SET_SPACE]
-    if chosen:
-        return kinds.space_name(chosen[-1])
-    votes = Counter(statement.space for statement in run.statements if statement.space)
+    return kinds.space_name(chosen[-1]) if chosen else None
+
+
+def _usual_space(statements: Sequence[Statement]) -> str | None:
+    """One for the whole slot, so that a thing's history stays together. A tie goes to the earliest."""
+    ordered = sorted(statements, key=lambda statement: statement.utterance)
+    votes = Counter(statement.space for statement in ordered if statement.space)
     return votes.most_common(1)[0][0] if votes else None
 
 

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
+from memcli.extract.english import base_form
 from memcli.extract.relations import HAS_PET, PLANS, RELATIONS, ROLE
+from memcli.extract.wording import is_verb_phrase
 from memcli.graph.names import is_proper, name_key
-from memcli.graph.views import Fact
+from memcli.graph.views import Fact, Support
 from memcli.graph.words import NUMBER_TYPES, topic_words
 from memcli.records import OWNER
 
@@ -44,7 +49,8 @@ def change_text(fact: Fact) -> str:
     if fact.previous and _names_a_measure(fact):
         return _tidy(f"{_who(fact)} {_verb(fact)}: {fact.previous} → {fact.value}")
     if fact.previous:
-        return _tidy(f"{_who(fact)} {_verb(fact)}{_complement(fact)} (was {fact.previous})")
+        was = _with_article(fact.previous, (*fact.former, *fact.supports))
+        return _tidy(f"{_who(fact)} {_verb(fact)}{_complement(fact)} (was {was})")
     return _tidy(f"{_who(fact)} {_with_adverb(fact, 'now')}{_complement(fact)}")
 
 
@@ -76,21 +82,12 @@ def _label(fact: Fact) -> str:
 
 def _is_verb(fact: Fact) -> bool:
     """Whether the attribute reads as "meets on" does, rather than as "take-home pay"."""
-    if fact.attribute in RELATIONS:
-        return True
-    from memcli.extract import english
-
-    first = fact.attribute.partition(" ")[0]
-    if first in _TO_YOU or first in english.MODALS:
-        return True
-    return first.endswith("s") and not first.endswith("ss") and english.is_verb(english.base_form(first))
+    return fact.attribute in RELATIONS or is_verb_phrase(fact.attribute)
 
 
 def _base(attribute: str) -> str:
-    from memcli.extract import english
-
     first, space, rest = attribute.partition(" ")
-    return english.base_form(first) + space + rest
+    return base_form(first) + space + rest
 
 
 def _verb(fact: Fact, *, past: bool = False) -> str:
@@ -158,7 +155,14 @@ def _complement(fact: Fact) -> str:
         fact.attribute != PLANS.name and name_key(fact.attribute).endswith(f" {name_key(fact.value)}")
     ):
         return ""
-    return f": {fact.value}" if _names_a_measure(fact) else f" {fact.value}"
+    return f": {fact.value}" if _names_a_measure(fact) else f" {_with_article(fact.value, fact.supports)}"
+
+
+def _with_article(value: str, supports: Sequence[Support]) -> str:
+    """Values are stored bare; "a Honda Jazz" and "the Record Office" read as they were said."""
+    pattern = rf"(?i)\b(an?|the) {re.escape(value)}"
+    said = next(filter(None, (re.search(pattern, support.quote) for support in supports[:3])), None)
+    return f"{said.group(1).lower()} {value}" if said else value
 
 
 def _tidy(text: str) -> str:

@@ -30,7 +30,7 @@ class World:
         return self.said[conversation][0] if conversation in self.said else None
 
     def say(self, on, *claims, names=(), space=None, given=None, learned=None, settle=True):
-        """One conversation. A claim is "subject | attribute | value", alone or with a dict of other fields."""
+        """One conversation. A claim is "subject | attribute | value", alone or with a dict of fields."""
         id_ = stable_id("c", on, claims, names)
         said = dt.datetime.fromisoformat(on)
         learned = dt.datetime.fromisoformat(learned or on)
