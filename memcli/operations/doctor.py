@@ -153,8 +153,11 @@ def _repair(workspace: Workspace) -> list[str]:
     if missing := [task for task in DEFAULTS if not workspace.models.is_ready(task)]:
         workspace.models.retry()
         fixed += [f"Downloaded the {task}." for task in missing if workspace.models.is_ready(task)]
+    unread = [entry.path for entry in map(workspace.index.entry, workspace.index.unextracted()) if entry]
     with workspace.writing("doctor") as transaction:
         fixed += Inspection(workspace).repair(transaction)
+    if unread:
+        fixed.append(f"Read for facts: {_some(unread)}.")
     workspace.index.scrub()
     return fixed
 

@@ -78,23 +78,18 @@ def note_id(path: str) -> str:
 
 def identify_own(path: str, entries: list[Conversation]) -> list[Conversation]:
     """Ids for a file that the user keeps editing: they rest on its path and on first lines only."""
-    seen: Counter[str] = Counter()
-    identified = []
-    for entry in entries:
-        key = entry.date.isoformat() if entry.date_source == "heading" else ""
-        identity = (
-            stable_id("n", note_id(path), key, seen[key], length=12) if key or seen[key] else note_id(path)
-        )
-        seen[key] += 1
-        identified.append(replace(entry, path=path, id=identity, own=True, turns=_own_turns(entry.turns)))
-    return identified
+    ids = [note_id(path), *(note_id(f"{path}#{number}") for number in range(1, len(entries)))]
+    return [
+        replace(entry, path=path, id=identity, own=True, turns=_own_turns(entry.turns))
+        for identity, entry in zip(ids, entries, strict=False)
+    ]
 
 
 def _own_turns(turns: list[Turn]) -> list[Turn]:
     seen: Counter[str] = Counter()
     identified = []
     for turn in turns:
-        line = _first_line(turn.text)
+        line = f"{turn.time or ''}{_first_line(turn.text)}"
         identified.append(replace(turn, id=stable_id("t", line, seen[line], length=8)))
         seen[line] += 1
     return identified

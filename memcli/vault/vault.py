@@ -9,6 +9,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from memcli.errors import SourceError, VaultError
 from memcli.records import Conversation, Notify
@@ -124,7 +125,7 @@ class Vault:
             return Unreadable(str(error))
 
     def own_entries(self, path: str, data: bytes, fallback: dt.date) -> list[Conversation]:
-        """One of the user's own notes, as a conversation for each of its dated entries."""
+        """One of the user's own notes; nothing if it holds no text."""
         from memcli.importers import read_own_note
 
         return identify_own(path, read_own_note(data, path, fallback, self.settings.day_order))
@@ -209,8 +210,8 @@ class Vault:
         with self.locked():
             with self.git.writing():
                 self.git.init()
-            dotfiles = [name for name in (".gitattributes", ".gitignore") if (self.root / name).exists()]
-            paths = [SETTINGS, *dotfiles, *self.scan()]
+            from_template = {path for path in template_files() if (self.root / path).exists()}
+            paths = sorted(from_template | self.scan().keys())
             self.commits.enqueue(commit_message("init", paths), paths)
             self.commits.flush()
 
@@ -226,14 +227,19 @@ class Vault:
         if is_vault(self.root) and self.commits.waiting() and not self.git.locks():
             self.commits.flush(quiet=True)
         if self.git.usable and (intent := read_bytes(self._intent)):
-            from memcli.vault.history import checkout, purge
-
-            task, *arguments = json.loads(intent)
-            if task == "checkout":
-                checkout.finish(self, *arguments)
-            else:
-                purge.finish(self, *arguments)
+            self._finish_intent(*json.loads(intent))
             self._intent.unlink()
+
+    def _finish_intent(self, task: str, *arguments: Any) -> None:
+        from memcli.vault.history import checkout, purge
+
+        if task == "checkout":
+            checkout.finish(self, *arguments)
+            return
+        try:
+            purge.finish(self, *arguments)
+        except git.GitError as error:  # The files are sound, so this must not block other work for good.
+            self.notify(f"An interrupted purge could not be finished: {error}. Run `mem forget --purge`.")
 
     def _settle(self, journal: Journal) -> bool:
         """Keeps an operation that had written everything, and rolls back any other."""

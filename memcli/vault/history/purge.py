@@ -65,7 +65,8 @@ def purge(vault: Vault, decision_ids: Sequence[str], words: Sequence[str]) -> Pu
     """Needs the lock. The working files and the newest commit's tree stay as they are."""
     git = vault.git
     require_history(git, "Purging")
-    if not vault.commits.flush() or git.unfinished() or git.locks():
+    vault.commits.commit_hand_edits()
+    if vault.commits.waiting() or git.unfinished() or git.locks():
         raise VaultError(
             "It is forgotten, but git is busy, so the history still has it. "
             "Run `mem doctor` to see why, then `mem forget --purge`."

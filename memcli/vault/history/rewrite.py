@@ -66,14 +66,14 @@ class Export:
             elif file and (key := (_unquote(file[3]), file[2].decode())) in replacements:
                 content = replacements[key]
                 output.append(
-                    b"D %s" % file[3]
+                    b"D %s\n" % file[3]
                     if content is None
-                    else b"M %s inline %s\n%s" % (file[1], file[3], _data(content))
+                    else b"M %s inline %s\n%s\n" % (file[1], file[3], _data(content))
                 )
             else:
-                output.append(line)
+                output.append(line + b"\n")
         # Without `done`, a stream that a kill cut short would pass for the whole history.
-        self._git.run("fast-import", "--force", "--quiet", "--done", stdin=b"\n".join([*output, b"done\n"]))
+        self._git.run("fast-import", "--force", "--quiet", "--done", stdin=b"".join([*output, b"done\n"]))
         return commits
 
     def _commands(self) -> Iterator[tuple[bytes, bytes | None]]:
