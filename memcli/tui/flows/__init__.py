@@ -1,0 +1,1 @@
+"""Sequences of dialogs and writes. Each runs in a worker."""

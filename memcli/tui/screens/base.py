@@ -1,0 +1,138 @@
+"""What the screens that show the vault share: reloading when it changes, and the keys that edit it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from memcli.records import OWNER
+from memcli.tui.jobs import job
+from memcli.tui.widgets.activity import ActivityLine
+from memcli.tui.widgets.navigation import Navigation
+from memcli.tui.widgets.reader import Reader
+from memcli.tui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from memcli.tui.app import MemApp
+
+_ON_FACT = ("correct_fact", "end_fact", "reject_fact")
+_ON_PAGE = ("edit_page", "edit_outside")
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What a screen is showing: its name for `Memory.forget`, and its name for `Memory.page`."""
+
+    name: str
+    page: str
+
+
+class VaultScreen(Screen[None]):
+    app: MemApp
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "correct_fact", "Correct", tooltip="Correct this fact"),
+        Binding("x", "end_fact", "End", tooltip="End this fact"),
+        Binding("r", "reject_fact", "Reject", tooltip="Reject this fact"),
+        Binding("a", "add_fact", "Add fact", show=False, tooltip="Add a fact"),
+        Binding("d", "forget", "Forget", show=False, tooltip="Forget what is selected"),
+        Binding("p", "edit_page", "Edit", tooltip="Edit this page"),
+        Binding("P", "edit_outside", "$EDITOR", show=False, tooltip="Edit this page in $EDITOR"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._generation = 0
+
+    def compose(self) -> ComposeResult:
+        yield Navigation()
+        yield from self.compose_body()
+        yield ActivityLine()
+        yield Footer(compact=True)
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Shows the vault as it is now, keeping the user's place."""
+        raise NotImplementedError
+
+    def subject(self) -> Subject | None:
+        return None
+
+    def owner_of_new_facts(self) -> str:
+        return OWNER
+
+    def catch_up(self) -> None:
+        if self._generation != self.app.generation and self.is_mounted:
+            self._generation = self.app.generation
+            self.reload()
+
+    def on_screen_resume(self) -> None:
+        self.catch_up()
+
+    @property
+    def is_wide(self) -> bool:
+        return self.has_class("-wide")
+
+    @property
+    def selected_fact(self) -> str:
+        return self.focused.fact if isinstance(self.focused, RowList | Reader) else ""
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _ON_FACT:
+            return bool(self.selected_fact)
+        if action in _ON_PAGE:
+            return self.subject() is not None
+        if action == "forget":
+            return bool(self.selected_fact or self.subject())
+        return True
+
+    @job("edit")
+    async def action_correct_fact(self) -> None:
+        from memcli.tui.flows.facts import correct_fact
+
+        await correct_fact(self.app, self.selected_fact)
+
+    @job("edit")
+    async def action_end_fact(self) -> None:
+        from memcli.tui.flows.facts import end_fact
+
+        await end_fact(self.app, self.selected_fact)
+
+    @job("edit")
+    async def action_reject_fact(self) -> None:
+        from memcli.tui.flows.facts import reject_fact
+
+        await reject_fact(self.app, self.selected_fact)
+
+    @job("edit")
+    async def action_add_fact(self) -> None:
+        from memcli.tui.flows.facts import add_fact
+
+        await add_fact(self.app, self.owner_of_new_facts())
+
+    @job("edit")
+    async def action_forget(self) -> None:
+        from memcli.tui.flows.forgetting import forget
+
+        subject = self.subject()
+        await forget(self.app, self.selected_fact or (subject.name if subject else ""))
+
+    @job("edit")
+    async def action_edit_page(self) -> None:
+        from memcli.tui.flows.pages import edit_inside
+
+        if subject := self.subject():
+            await edit_inside(self.app, subject.page)
+
+    @job("edit")
+    async def action_edit_outside(self) -> None:
+        from memcli.tui.flows.pages import edit_outside
+
+        if subject := self.subject():
+            await edit_outside(self.app, subject.page)
