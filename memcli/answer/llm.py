@@ -34,7 +34,7 @@ _EXAMPLES: tuple[Message, ...] = (
     ),
     (
         "assistant",
-        "The night shifts at the depot were wearing you out [1]. You then took the day job at Corvid Labs [3].",
+        "The night shifts were wearing you out [1]. You then took the day job at Corvid Labs [3].",
     ),
     ("user", "[1] 9 May 2019, user: My tomatoes have blight.\nQuestion: Who services my boiler?"),
     ("assistant", "UNKNOWN"),

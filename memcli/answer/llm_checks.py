@@ -26,6 +26,9 @@ _LEAST_SUPPORT = 0.7
 class UnsupportedError(ModelError):
     """The reply says something that the evidence does not."""
 
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"The language model's reply was set aside: it had {fault}.")
+
 
 @dataclass(frozen=True)
 class Source:

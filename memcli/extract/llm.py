@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import datetime as dt
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from memcli.extract import Proposal, verify
-from memcli.extract.llm_prompt import FIELDS, KINDS, LONGEST_REPLY, MOST_FACTS, SCHEMA, messages_for
+from memcli.extract.english import base_form
+from memcli.extract.llm_prompt import FIELDS, LONGEST_REPLY, MOST_FACTS, SCHEMA, messages_for
 from memcli.extract.relations import RELATIONS, match_relation
+from memcli.extract.senses import listed_verb
+from memcli.extract.tagger import tagged
+from memcli.extract.tokens import tokenize
 from memcli.models.language_model import BadReplyError, ChatModel
 from memcli.records import OWNER, Claim, ClaimKind, Conversation, Effect, Extraction, Mention, Turn
 from memcli.terms import FUNCTION_WORDS, terms
@@ -22,6 +27,11 @@ _MEANINGS: dict[str, tuple[ClaimKind, Effect]] = {
     "ended": ("set", "ends"),
     "negated": ("set", "denies"),
 }
+_FIGURES = ("money", "count", "quantity", "frequency", "percent", "weekday", "time", "date")
+_OVER = re.compile(r"\b(?:no longer|any ?more|used to)\b", re.IGNORECASE)
+_AHEAD = re.compile(
+    r"['’]ll\b|\b(?:will|shall|(?:going|due|about|decided) to|plan\w*|intend\w*)\b", re.IGNORECASE
+)
 _NAMING = re.compile(
     r"[\s,(\"“'‘]*(?:(?:who|which|whom) )?(?:(?:is|are|we|i|everyone|also|better|now) ){0,3}"
     r"(?:known as|called|calls? (?:him|her|them|it)|nicknamed|goes by|aka|a\.k\.a\.)[\s\"“'‘]*|\s*\([\"“'‘]?",
@@ -55,12 +65,13 @@ def read_sentence(
     sentence, findings = turn.text[start:end], Findings()
     for row in _rows(reply, model.name):
         if row.kind == "alias" and _is_alias(row, sentence):
-            mention = Mention(row.subject, turns=(turn.id,), count=0, aliases=(row.value,), proposer=model.label)
+            mention = Mention(
+                row.subject, turns=(turn.id,), count=0, aliases=(row.value,), proposer=model.label
+            )
             findings.mentions.append(mention)
             continue
-        proposal = _proposal(row, turn, start, end, model.label)
-        claim = verify(proposal, conversation, learned=learned) if proposal else None
-        if isinstance(claim, Claim):
+        proposal = Proposal(turn.id, sentence, row.subject, "", row.value, proposer=model.label, start=start)
+        if claim := _claim(row, proposal, conversation, learned):
             findings.claims.append(claim)
         else:
             findings.rejected += 1
@@ -89,7 +100,9 @@ def is_known(claim: Claim, known: Sequence[Claim]) -> bool:
             return True
         if (other.turn, other.start) == (claim.turn, claim.start):
             same_slot = (other.subject, other.attribute) == (claim.subject, claim.attribute)
-            if value & _content(f"{other.value} {other.previous or ''}") or (same_slot and other.kind == "state"):
+            if value & _content(f"{other.value} {other.previous or ''}") or (
+                same_slot and other.kind == "state"
+            ):
                 return True
             if other.subject != OWNER and value <= _content(f"{other.subject} {other.attribute}"):
                 return True
@@ -108,20 +121,47 @@ def _rows(reply: Any, model: str) -> list[Row]:
     return list(dict.fromkeys(rows))[:MOST_FACTS]
 
 
-def _proposal(row: Row, turn: Turn, start: int, end: int, proposer: str) -> Proposal | None:
-    sentence, relation = turn.text[start:end], row.relation.replace("_", " ").lower()
-    if row.kind not in KINDS or row.kind == "alias" or not _content(row.value):
+def _claim(row: Row, proposal: Proposal, conversation: Conversation, learned: dt.datetime) -> Claim | None:
+    """`proposal` says where and by whom; `row` says what."""
+    relation = row.relation.replace("_", " ").lower()
+    kind = _kind_as_said(row.kind, relation, proposal.quote)
+    if kind not in _MEANINGS or not _content(row.value) or not _relation_is_said(relation, proposal.quote):
         return None
-    if not _is_grounded(relation, sentence):
+    proposal = replace(proposal, attribute=relation, kind=_MEANINGS[kind][0], effect=_MEANINGS[kind][1])
+    claim = verify(proposal, conversation, learned=learned)
+    if not isinstance(claim, Claim):
         return None
-    kind, effect = _MEANINGS[row.kind]
-    return Proposal(turn.id, sentence, row.subject, relation, row.value, kind, effect, proposer=proposer, start=start)
+    # A state replaces the value before it, so an open relation counts as one only when it has a figure.
+    is_figure = claim.kind == "set" and claim.attribute not in RELATIONS and claim.value_type in _FIGURES
+    return replace(claim, kind="state") if is_figure else claim
 
 
-def _is_grounded(relation: str, sentence: str) -> bool:
+def _kind_as_said(kind: str, relation: str, sentence: str) -> str | None:
+    """A wrong kind makes a change that never happened, so the sentence's own words must show it."""
+    tokens = tagged([sentence])[0]
+    if kind == "ended":
+        verbs = [base_form(token.word) for token in tokens]
+        phrases = [*verbs, *map(" ".join, itertools.pairwise(verbs))]
+        return kind if _OVER.search(sentence) or "stop" in map(listed_verb, phrases) else None
+    if kind == "plan":
+        return kind if _AHEAD.search(sentence) else None
+    verb = base_form(relation.partition(" ")[0])
+    past = [token.word for token in tokens if token.tag == "VBD" and base_form(token.word) == verb]
+    if kind == "fact" and past:
+        return "event" if relation.startswith(past[0]) else None
+    return kind
+
+
+def _relation_is_said(relation: str, sentence: str) -> bool:
+    """Stricter than the verifier: every word of the relation, or of another name for it, must be there."""
     common = match_relation(relation)
-    names = [relation, *(common.synonyms.split(",") if common else ())]
-    return any(_content(name) <= set(terms(sentence)) for name in names)
+    said = {base_form(token.word) for token in tokenize(sentence)}
+    names = [relation, common.name, *common.synonyms.split(",")] if common else [relation]
+    for words in map(str.split, names):
+        needed = [word for word in words if word not in FUNCTION_WORDS] or (words[:1] if common else [])
+        if needed and said.issuperset(map(base_form, needed)):
+            return True
+    return False
 
 
 def _is_alias(row: Row, sentence: str) -> bool:

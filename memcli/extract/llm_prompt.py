@@ -53,7 +53,7 @@ _EXAMPLES: tuple[tuple[str, str, tuple[_Row, ...]], ...] = (
     ("", "If I had more time I would learn the cello.", ()),
     (
         "My brother Tomas is visiting.",
-        "He sold his bakery last year.",
+        "He sold his bakery on 4 May.",
         (("Tomas", "sold", "his bakery", "event"),),
     ),
     ("", "I don't eat shellfish.", (("I", "eats", "shellfish", "negated"),)),
@@ -72,7 +72,9 @@ _EXAMPLES: tuple[tuple[str, str, tuple[_Row, ...]], ...] = (
         (("I", "rents", "the garage", "ended"), ("I", "plans to", "buy a van", "plan")),
     ),
 )
-_REFERS_BACK = re.compile(r"\b(?:he|she|they|him|her|his|them|their)\b|^\W*(?:it|its|that|this)\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(
+    r"\b(?:he|she|they|him|her|his|them|their)\b|^\W*(?:it|its|that|this)\b", re.IGNORECASE
+)
 _LONGEST_CONTEXT = 300
 
 
@@ -81,7 +83,10 @@ def messages_for(conversation: Conversation, turn: Turn, start: int, end: int) -
     messages: list[Message] = [("system", _INSTRUCTIONS)]
     for earlier, sentence, rows in _EXAMPLES:
         reply = {"facts": [dict(zip(FIELDS, row, strict=True)) for row in rows]}
-        messages += [("user", _question(earlier, sentence)), ("assistant", json.dumps(reply))]
+        messages += [
+            ("user", _question(earlier, sentence)),
+            ("assistant", json.dumps(reply, separators=(",", ":"))),
+        ]
     sentence = turn.text[start:end]
     earlier = _said_before(conversation, turn, start) if _REFERS_BACK.search(sentence) else ""
     return [*messages, ("user", _question(earlier, sentence))]
