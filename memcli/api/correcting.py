@@ -147,11 +147,17 @@ class Correcting(Base):
             return preview(self._fresh(), target, words=words)
         return forget(self._workspace, target, words=words, purge=purge)
 
-    def purge_forgotten(self) -> list[str]:
-        """Removes from git's history all that was forgotten earlier. Returns notices for the user."""
+    def was_forgotten(self, target: str) -> bool:
+        """Whether `target` was forgotten, and git's history still has it."""
+        from memcli.operations.forget import was_forgotten
+
+        return was_forgotten(self._fresh(), target)
+
+    def purge_forgotten(self, target: str | None = None) -> list[str]:
+        """Removes from git's history what was forgotten earlier: `target`, or all of it. Returns notices."""
         from memcli.operations.forget import purge_forgotten
 
-        return purge_forgotten(self._fresh())
+        return purge_forgotten(self._fresh(), target)
 
     def export(self, stream: TextIO) -> Exported:
         """Writes everything as JSON Lines, which `add` reads back."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import re
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from memcli.operations.workspace import Workspace
 from memcli.pages import page_edits, prose_of, render_pages
 from memcli.pages.properties import without_front_matter
 from memcli.vault import Conversations, Page, Transaction, Unreadable
+from memcli.vault.commits import RUN_TRAILER, commit_message
 from memcli.vault.names import is_memory
 
 
@@ -79,12 +81,7 @@ def save_page(workspace: Workspace, page: PageText, text: str) -> Edited:
         if not tx.write(page.path, text, expect=page.text):
             raise _changed_on_disk(page)
         edited = _check(workspace, page.path)
-        workspace.index.refresh(tx.touched)
-        edits = workspace.index.page_edits()
-        for decisions in edits.values():
-            for decision in decisions:
-                tx.put_decision(decision)
-        workspace.settle(tx, edits)
+        _record(workspace, tx)
     return edited
 
 
@@ -92,9 +89,26 @@ def page_edited(workspace: Workspace, page: PageText) -> Edited:
     if workspace.vault.read_text(page.path) == page.text:
         return Edited(page.path, changed=False)
     edited = _check(workspace, page.path)
-    with workspace.writing("edit"):
-        pass  # Every write begins by committing and recording what was edited by hand.
+    # The saved file and what follows from it are two commits of one run, so `undo` reverts them together.
+    vault, run = workspace.vault, uuid.uuid4().hex[:12]
+    with vault.locked():
+        vault.commits.enqueue(commit_message("edit", [page.path], {RUN_TRAILER: run}), [page.path])
+        vault.commits.flush()
+    with vault.transaction("edit", run) as tx:
+        _record(workspace, tx)
     return edited
+
+
+def _record(workspace: Workspace, tx: Transaction) -> None:
+    """Records the edits as this operation's own work, which any other write would set apart from itself."""
+    index = workspace.index
+    index.refresh()
+    edits = index.page_edits()
+    for decisions in edits.values():
+        for decision in decisions:
+            tx.put_decision(decision)
+    tx.record_first_seen(filter(None, map(index.conversation, index.unextracted())))
+    workspace.settle(tx, edits)
 
 
 def _page_path(workspace: Workspace, name: str) -> str:

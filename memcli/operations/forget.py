@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from memcli.errors import MemError
+from memcli.errors import NotFoundError
 from memcli.graph import Fact
 from memcli.index.update import supported
+from memcli.operations.forget_cuts import Cut
 from memcli.operations.forget_phrases import Phrases, bare
-from memcli.operations.forget_scope import Cut, Kind, Scope, find_scope
+from memcli.operations.forget_scope import Kind, Scope, find_scope
 from memcli.operations.workspace import Workspace, now
 from memcli.pages import has_prose, without_facts
 from memcli.pages.markdown import one_line
@@ -24,7 +25,11 @@ from memcli.vault import (
     facts_path,
     forgetting,
 )
+from memcli.vault.git import Git
+from memcli.vault.history.objects import read_objects
+from memcli.vault.history.operations import Operation, operations
 from memcli.vault.names import PAGE_FOLDERS
+from memcli.vault.parse import decode
 
 _MOST_LISTED = 12
 _HISTORY = "Git's history still has it. `mem undo` brings it back; `mem forget --purge` removes it there too."
@@ -75,11 +80,45 @@ def forget(workspace: Workspace, target: str, *, words: bool, purge: bool) -> Fo
     return replace(report, notices=notices)
 
 
-def purge_forgotten(workspace: Workspace) -> list[str]:
+def purge_forgotten(workspace: Workspace, target: str | None = None) -> list[str]:
     records = workspace.index.decisions(FORGET)
+    if target is not None:
+        records = _records_of(workspace, records, target)
     if not records:
-        raise MemError("Nothing has been forgotten, so there is nothing to purge. Name what to forget.")
+        raise NotFoundError("Nothing like that has been forgotten, so there is nothing to purge.")
     return _purge(workspace, records, [])
+
+
+def was_forgotten(workspace: Workspace, target: str) -> bool:
+    return bool(_records_of(workspace, workspace.index.decisions(FORGET), target))
+
+
+def _records_of(workspace: Workspace, records: list[Decision], target: str) -> list[Decision]:
+    """The forgettings that removed `target`. They hold no words, but the history that they left does."""
+    git, wanted = workspace.vault.git, Phrases([one_line(target).removeprefix("^")])
+    if not records or not git.usable:
+        return []
+    by_path = {decision_path(record): record for record in records}
+    found = []
+    for operation in operations(git):
+        paths = sorted(by_path.keys() & operation.changes.keys()) if operation.name == FORGET else []
+        if paths and _removed(git, operation, wanted):
+            found += [by_path[path] for path in paths]
+    return found
+
+
+def _removed(git: Git, operation: Operation, wanted: Phrases) -> bool:
+    def occurrences(blobs: Iterable[str | None]) -> int:
+        texts = (decode(data) for _, data in read_objects(git, filter(None, blobs)))
+        return sum(1 for text in texts for _ in wanted.spans(text))
+
+    changes = {
+        path: change for path, change in operation.changes.items() if not path.startswith(PAGE_FOLDERS)
+    }
+    deleted = any(wanted(path) for path, change in operation.changes.items() if change.new is None)
+    return deleted or occurrences(c.old for c in changes.values()) > occurrences(
+        c.new for c in changes.values()
+    )
 
 
 def page_mark(path: str) -> str:
@@ -136,11 +175,23 @@ def _remove(workspace: Workspace, tx: Transaction, scope: Scope) -> Decision:
         _apply(workspace, tx, cut, record, scope.names)
     for decision in scope.decisions:
         tx.delete(index.path_of(decision.id, "decision") or decision_path(decision))
-    for path in scope.pages:
+    for path in [*scope.pages, *_leftover_facts(workspace, scope)]:
         tx.delete(path)
     for path, text in _texts(workspace, PAGE_FOLDERS):
         tx.write(path, without_facts(text, scope.claims), expect=text)
     return record
+
+
+def _leftover_facts(workspace: Workspace, scope: Scope) -> Iterator[str]:
+    """Facts files that outlived a deleted or renamed note, and hold words that are going."""
+    going = [turn.text for conversation in scope.whole.values() for turn in conversation.turns]
+    going += [text for cut in scope.cuts.values() for text in cut.texts()]
+    query = "SELECT path FROM records WHERE kind = 'facts' AND id NOT IN (SELECT id FROM conversations)"
+    for path in workspace.index.column(query):
+        record = workspace.vault.read(path)
+        quotes = [claim.quote for claim in record.claims] if isinstance(record, Extraction) else []
+        if scope.names(workspace.vault.read_text(path) or "") or any(q in t for q in quotes for t in going):
+            yield path
 
 
 def _apply(workspace: Workspace, tx: Transaction, cut: Cut, record: Decision, names: Phrases) -> None:

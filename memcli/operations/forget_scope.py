@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import bisect
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -15,34 +13,25 @@ from memcli.graph import Entity, Fact, decisions
 from memcli.graph.rulings import FORMER
 from memcli.operations.correct import required
 from memcli.operations.edit import vault_file
+from memcli.operations.forget_cuts import (
+    Cut,
+    follow_pronouns,
+    leaves_nothing,
+    sentences_around,
+    title_repeats,
+)
 from memcli.operations.forget_phrases import Phrases, bare, entity_phrases
 from memcli.operations.workspace import Workspace
 from memcli.pages import redirect_target
 from memcli.pages.block import read_manifest, split_page
-from memcli.pages.markdown import one_line
 from memcli.records import OWNER, Claim, Conversation, Decision, Entry
-from memcli.sentences import Span, sentence_spans
 from memcli.vault import TITLE
-from memcli.vault.forgotten import mask
 
 Kind = Literal["conversation", "entity", "fact", "words"]
 
 _WORDED = decisions.ABOUT_NAMES | {decisions.STATE, decisions.CORRECT, decisions.SET_SPACE}
 _WORDED_DETAILS = ("subject", "attribute", "value", "quote", "space")
 _SHORTEST_TELLING_VALUE = 4
-
-
-@dataclass(slots=True)
-class Cut:
-    """The parts of one conversation that go."""
-
-    conversation: Conversation
-    spans: dict[str, set[Span]] = field(default_factory=lambda: defaultdict(set))
-    """By turn id, or `TITLE`."""
-    speakers: set[str] = field(default_factory=set)
-
-    def covers(self, claim: Claim) -> bool:
-        return any(start < claim.end and claim.start < end for start, end in self.spans.get(claim.turn, ()))
 
 
 @dataclass(slots=True)
@@ -123,6 +112,8 @@ class _Survey:
         for claim in self._claims_in({*appearances, *scope.cuts}):
             if claim.id in scope.claims or entity.key in self._keys([claim.subject, claim.value]):
                 self._cut_claim(scope, claim)
+        for cut in scope.cuts.values() if entity.type == "person" else ():
+            follow_pronouns(cut)
         scope.decisions += [
             decision
             for decision in self._index.decisions()
@@ -165,9 +156,9 @@ class _Survey:
             if any(map(scope.names, (claim.subject, claim.value, claim.previous or ""))):
                 self._cut_claim(scope, claim)
         for id_, cut in list(scope.cuts.items()):
-            if _title_repeats(cut):
+            if title_repeats(cut):
                 cut.spans[TITLE].add((0, len(cut.conversation.title)))
-            if _leaves_nothing(cut) and not cut.conversation.own:
+            if leaves_nothing(cut) and not cut.conversation.own:
                 scope.whole[id_] = scope.cuts.pop(id_).conversation
         for claim in self._claims_in([*scope.whole, *scope.cuts]):
             if claim.conversation in scope.whole or scope.cuts[claim.conversation].covers(claim):
@@ -212,7 +203,7 @@ class _Survey:
                 cut.speakers.add(turn.speaker)
                 cut.spans[turn.id].add((0, len(turn.text)))
             elif matches := list(phrases.spans(turn.text)):
-                cut.spans[turn.id].update(_sentences_around(turn.text, matches))
+                cut.spans[turn.id].update(sentences_around(turn.text, matches))
         if cut.spans:
             scope.cuts[conversation.id] = cut
 
@@ -224,7 +215,7 @@ class _Survey:
             # The same words may stand in the conversation twice, or have been moved by an edit.
             copies = [found.span() for found in re.finditer(re.escape(claim.quote), turn.text)]
             if cut and copies and (turn.id == claim.turn or len(claim.quote) > 20):
-                cut.spans[turn.id].update(_sentences_around(turn.text, copies))
+                cut.spans[turn.id].update(sentences_around(turn.text, copies))
 
     def _entries(self, target: str, path: str | None) -> list[Entry]:
         if path:
@@ -286,30 +277,3 @@ def _claims_of(fact: Fact) -> Iterator[str]:
 def _words_of(decision: Decision) -> list[str]:
     names = decision.targets if decision.kind in decisions.ABOUT_NAMES else ()
     return [*names, *(decision.details[key] for key in _WORDED_DETAILS if key in decision.details)]
-
-
-def _sentences_around(text: str, matches: list[Span]) -> Iterator[Span]:
-    sentences = sentence_spans(text)
-    for start, end in matches:
-        first = bisect.bisect_right(sentences, start, key=lambda span: span[1])
-        touched = sentences[first : bisect.bisect_left(sentences, end, key=lambda span: span[0])]
-        yield (min(start, touched[0][0]), max(end, touched[-1][1])) if touched else (start, end)
-
-
-def _title_repeats(cut: Cut) -> bool:
-    """A note's title is often its opening words."""
-    title = one_line(cut.conversation.title).rstrip(".…").casefold()
-    sentences = (
-        one_line(turn.text[start:end]).rstrip(".").casefold()
-        for turn in cut.conversation.turns
-        for start, end in cut.spans.get(turn.id, ())
-    )
-    return bool(title) and any(title in each or each[:16] in title for each in sentences if each)
-
-
-def _leaves_nothing(cut: Cut) -> bool:
-    return not any(
-        character.isalnum()
-        for turn in cut.conversation.turns
-        for character in mask(turn.text, cut.spans.get(turn.id, ()))
-    )

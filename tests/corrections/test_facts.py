@@ -76,6 +76,8 @@ def test_saving_a_page_is_one_commit(home):
     edited = home.save_page(page, page.text.replace("· marzipan", "· fudge") + "Met at school.\n")
     assert (edited.decisions, commits(home)) == (1, before + 1)
     assert values(home, "Isla", "likes") == ["fudge"] and home.page("Isla").prose == "Met at school."
+    home.undo()
+    assert home.page("Isla") == page
 
 
 def test_a_page_that_changed_meanwhile_is_not_overwritten(home):
@@ -100,5 +102,7 @@ def test_edit_runs_the_editor_then_commits(home, run, monkeypatch):
     monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", script]))
     assert "1 correction" in run("edit", "Isla").stdout
     assert values(home, "Isla", "likes") == ["fudge"] and git(home, "status", "--porcelain") == b""
+    run("undo")
+    assert values(home, "Isla", "likes") == ["marzipan"] and "fudge" not in read(home, ISLA)
     monkeypatch.setenv("EDITOR", "no-such-editor")
     assert "Set $EDITOR" in run("edit", "Isla", status=1).stderr

@@ -97,6 +97,17 @@ def test_namesakes_and_ordinary_words_are_spared(home):
     assert gone == ["Mark Ellery is late.", "I rang Mark about it."]
 
 
+def test_a_pronoun_that_follows_goes_along(home):
+    say(
+        home,
+        "2026-05-01",
+        "Visit",
+        "Isla came by. She is being brave. Her coat is red. I made tea. She left.",
+    )
+    gone = [hit.text for hit in home.forget("Isla").sentences if hit.title == "Visit"]
+    assert gone == ["Isla came by.", "She is being brave.", "Her coat is red."]
+
+
 def test_a_speaker_in_a_group_chat(home):
     said = [("Ada Okafor", "Who brings the cake?"), ("Torquil Vance", "I will bring a dundee loaf.")]
     chat = {"date": "2026-05-01", "messages": [{"role": "user", "name": n, "content": c} for n, c in said]}
@@ -140,12 +151,21 @@ def test_nothing_comes_back_in_the_story(story):
 
 
 def test_purge_clears_the_history(home, run):
+    edit(home, ISLA, "<!-- mem:begin", "Met at school.\n<!-- mem:begin")
+    home.add_fact("Isla", "lives in", "Oban")
     run("forget", "Isla", "--purge", "--yes")
+    run("forget", home.add_fact("me", "fears", "wasps").id, "--yes")
+    run("forget", "Skoda Fabia", "--yes")
+    run("forget", "Nobody Known", "--purge", "--yes", status=1)
+    run("forget", "Skoda Fabia", "--purge", "--yes")
+    objects = git(home, "cat-file", "--batch-all-objects", "--batch").lower()
+    assert b"skoda" not in objects and b"wasps" in objects
     run("forget", fact_of(home, "Dunkeld").id, "--yes")
     run("forget", "--purge", "--yes")
     objects = git(home, "cat-file", "--batch-all-objects", "--batch").lower()
     assert b"kelso" in objects
-    assert not [word for word in (b"brodie", b"marzipan", b"dunkeld") if word in objects]
+    words = (b"brodie", b"marzipan", b"dunkeld", b"oban", b"school", b"wasps")
+    assert [word for word in words if word in objects] == []
 
 
 @pytest.mark.parametrize(

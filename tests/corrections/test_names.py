@@ -114,3 +114,17 @@ def test_tidy_merges_duplicates(home):
     home.tidy(today=dt.date(2026, 7, 1))
     keeping = [fact for fact in home.facts("me") if fact.attribute in ("keeps", "still keeps")]
     assert len(keeping) == 1
+
+
+@pytest.mark.parametrize(
+    "command", [("rename", "Isla", "Isla Grant"), ("merge", "Isla", "Quillmark"), ("forget", "Isla", "--yes")]
+)
+def test_undo_puts_every_page_back(home, run, command):
+    write(home, "diary.md", "Lunch with [[Isla Brodie]].\n")
+    edit(home, ISLA, "<!-- mem:begin", "Met at school.\n<!-- mem:begin")
+    any_write(home)
+    before = pages(home)
+    run(*command)
+    assert pages(home) != before
+    run("undo")
+    assert pages(home) == before

@@ -6,9 +6,10 @@ import click
 
 from memcli.cli.options import complete_entity, json_option, open_memory
 from memcli.cli.output import echo, notice, plural, print_json
-from memcli.errors import MemError
+from memcli.errors import MemError, NotFoundError
 
 if TYPE_CHECKING:
+    from memcli.memory import Memory
     from memcli.operations.forget import ForgetReport
 
 _PURGE_WARNING = "This rewrites git's history and cannot be undone."
@@ -42,10 +43,10 @@ def command(
     if not parts and (dry_run or not purge):
         raise click.UsageError("Name a conversation's path, an entity or a fact's id.")
     memory = open_memory()
-    if not parts:
-        _confirm(f"{_PURGE_WARNING} Purge all that was forgotten?", yes)
-        for line in memory.purge_forgotten():
-            echo(line)
+    if not parts or (purge and not dry_run and _only_in_history(memory, target, words)):
+        _confirm(f"{_PURGE_WARNING} Purge {'it' if parts else 'all that was forgotten'}?", yes)
+        for line in memory.purge_forgotten(target or None):
+            (notice if as_json else echo)(line)
         return
     if dry_run or not yes:
         report = memory.forget(target, words=words, dry_run=True)
@@ -62,6 +63,16 @@ def command(
         return
     for line in (_summary(report), *report.notices):
         echo(line)
+
+
+def _only_in_history(memory: Memory, target: str, words: bool) -> bool:
+    if not memory.was_forgotten(target):
+        return False
+    try:
+        memory.forget(target, words=words, dry_run=True)
+    except NotFoundError:
+        return True
+    return False
 
 
 def _preview(report: ForgetReport, *, to_stderr: bool) -> None:
