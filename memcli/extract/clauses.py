@@ -59,6 +59,8 @@ class Clause:
     """Whether its subject is the noun before "who" or "which"."""
     shares: Clause | None = None
     """The clause whose subject it borrows: "I moved and *started work*"."""
+    gap: Phrase = field(default_factory=Phrase)
+    """The noun that it describes, and may lack as an object: "*the bike* that I bought"."""
     mood: Mood = "stated"
 
     @property
@@ -109,8 +111,7 @@ class Clause:
     @property
     def no_longer(self) -> bool:
         words = " ".join(token.word for token in (*self.group, *self.rest))
-        after_not = any(mark in words for mark in ("anymore", "any more", "any longer"))
-        return "no longer" in words or (after_not and self.negated)
+        return "no longer" in words or ("anymore" in words and self.negated)
 
     @property
     def negated(self) -> bool:
@@ -141,11 +142,25 @@ def split_clauses(tokens: Sequence[Token]) -> list[Clause]:
         boundary, waiting = _find_subject(clause, tokens[floor:start], clauses, waiting)
         if clauses:
             clauses[-1].rest = list(tokens[floor : floor + boundary])
+        clause.gap = _gap(clause, clauses[-1].rest if clauses else clause.lead)
         clauses.append(clause)
         floor = index = end
     if clauses:
         clauses[-1].rest = list(tokens[floor:])
     return clauses
+
+
+def _gap(clause: Clause, before: Sequence[Token]) -> Phrase:
+    if clause.subject.first not in SUBJECT_PRONOUNS or not before:
+        return Phrase()
+    end = len(before) - (before[-1].word in _RELATIVES)
+    attached = clause.opener in _RELATIVES or not clause.lead or before is clause.lead
+    if not attached or not end or not before[end - 1].is_noun or before[end - 1].date:
+        return Phrase()
+    start = noun_phrase_start(before, end)
+    if start > 1 and before[start - 1].word in ("from", "by", "of") and before[start - 2].is_noun:
+        start = noun_phrase_start(before, start - 1)
+    return Phrase.of(before[start:end]) if before[start].tag in ("DT", "PRP$") else Phrase()
 
 
 def _opens_group(tokens: Sequence[Token], index: int, clauses: list[Clause]) -> bool:
@@ -200,7 +215,7 @@ def _skip_adverbs(tokens: Sequence[Token], index: int) -> int:
     while index < len(tokens):
         token = tokens[index]
         pair = " ".join(token.word for token in tokens[index : index + 2])
-        if pair in ("no longer", "kind of", "sort of"):
+        if pair == "no longer":
             index += 2
         elif (token.tag == "RB" and token.word not in ("about", "around")) or token.word in ("all", "both"):
             index += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -24,12 +25,17 @@ POINTERS = word_set("it this that these those them they there here one ones you 
 PARTICLES = word_set("up down out off back over away around")
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 MONTHS = word_set("january february march april may june july august september october november december")
+NUMBER_WORDS = word_set(
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
+    "million dozen"
+)
 TITLES = word_set("mr mrs ms mx miss dr prof professor doctor sir dame rev coach aunt auntie uncle")
 NOW = word_set("now currently nowadays presently")
 FILLERS = NOW | word_set(
     "actually really just already also too still finally recently lately honestly basically literally "
     "definitely officially anymore again though anyway btw lol lmao haha tbh fyi ugh yay ok okay yet "
-    "today instead then usually always mostly first"
+    "altogether today instead then usually always mostly first"
 )
 
 FEMALE = word_set(
@@ -65,7 +71,8 @@ _IRREGULAR = (
     "understand understood, wake woke woken, wear wore worn, win won, withdraw withdrew withdrawn, "
     "write wrote written, undergo underwent undergone, rebuild rebuilt, rewrite rewrote rewritten, bear born"
 )
-_BASE_FORMS = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
+_FORMS = {base: forms for base, *forms in map(str.split, _IRREGULAR.split(","))}
+_BASE_FORMS = {form: base for base, forms in _FORMS.items() for form in (base, *forms)}
 UNCHANGING = word_set("quit cut put set hit let split shut hurt read beat")
 """Verbs whose past tense looks like their present."""
 
@@ -121,6 +128,18 @@ def third_person(base: str) -> str:
     if base.endswith("y") and base[-2:-1] not in "aeiou":
         return base[:-1] + "ies"
     return base + ("es" if base.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
+
+
+def past_form(base: str, participle: bool = False) -> str:
+    forms = [form for form in _FORMS.get(base, ()) if not form.endswith(("ing", "es", "has"))]
+    if forms:
+        return forms[-1 if participle and base not in ("come", "run", "become") else 0]
+    if base in UNCHANGING:
+        return base
+    if base.endswith("y") and base[-2:-1] not in "aeiou":
+        return base[:-1] + "ied"
+    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]", base)
+    return base + ("d" if base.endswith("e") else base[-1] + "ed" if doubles else "ed")
 
 
 def singular(noun: str) -> str:

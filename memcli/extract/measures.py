@@ -7,15 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from memcli.extract.english import word_set
+from memcli.extract.english import NUMBER_WORDS, word_set
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.tokens import Token
 
-_WORDS = (
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
-    "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|dozen"
-)
-_ONE = rf"(?:\d+(?:[.,]\d+)*k?|(?:{_WORDS})(?:[- ](?:{_WORDS}))*)(?: and a half)?"
+_WORDS = "|".join(sorted(NUMBER_WORDS, reverse=True))
+_ONE = rf"(?:\d+(?:[.,]\d+)*(?:k| million| billion| thousand)?|(?:{_WORDS})(?:[- ](?:{_WORDS})){{0,5}})(?: and a half)?"
 _N = rf"(?:{_ONE}(?:(?:[-–]| or ){_ONE})?)"
 _PERIOD = r"(?:day|night|morning|evening|afternoon|week|weekend|fortnight|month|quarter|year|hour|wk|mo|yr|hr)"
 _PER = rf"(?: (?:a|an|per|each|every|/) {_PERIOD}| (?:daily|weekly|monthly|yearly|annually|pcm))"
@@ -36,11 +33,12 @@ _PATTERNS = {
     rf"|every (?:other |{_N} ){_PERIOD}s?)",
     "weekday": rf"(?:(?:every (?:other )?{_DAY}|{_DAY}s|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
     rf"(?:(?: ,| and| , and) {_DAY}s?{_DAY_PART})*)",
-    "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|{_N} o ?' ?clock|noon|midnight"
+    "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|1?\d:(?:00|15|30|45)|{_N} o ?' ?clock|noon|midnight"
     rf"|half past {_ONE})",
     "quantity": rf"{_N}[ -]?{_UNITS}",
     "duration": rf"(?:(?:{_N}|half an|an(?= hour))[ -]?{_TIME_UNITS}(?: (?:and )?{_N} {_TIME_UNITS})?{_PER}?)",
     "routine": rf"(?:every {_PERIOD}|daily|weekly|monthly|fortnightly|nightly)",
+    "count": "twice",
     "number": rf"(?:\d+(?:[:/]\d+)+|\d+(?:st|nd|rd|th)|{_N})",
 }
 _NOT_LABELS = word_set("total number couple lot")
@@ -74,7 +72,9 @@ def find_measures(tokens: Sequence[Token]) -> list[Measure]:
         kind = match.lastgroup or ""
         date = tokens[start].date
         taken = (date and not (kind == "duration" and date.relation == "since")) or tokens[start].tag == "NNP"
-        if taken and kind not in ("weekday", "time", "frequency", "routine"):
+        if taken and (kind not in ("weekday", "time", "frequency", "routine") or tokens[start].tag == "NNP"):
+            continue
+        if kind == "routine" and start and tokens[start - 1].tag in ("DT", "PRP$"):
             continue
         if measure := _number(tokens, start, end) if kind == "number" else _measure(kind, tokens, start, end):
             found.append(measure)
@@ -94,14 +94,21 @@ def _number(tokens: Sequence[Token], start: int, end: int) -> Measure | None:
     previous = tokens[start - 1] if start else None
     following = end + (end + 1 < len(tokens) and tokens[end].word == "of")
     stop = noun_phrase_end(tokens, following)
+    stop = next((index for index in range(following, stop) if tokens[index].tag == "CD"), stop)
     counted = Phrase.of(tokens[following:stop])
+    labelled = previous is not None and previous.tag == "NN" and not previous.date and previous.word not in _NOT_LABELS
+    if re.fullmatch(r"(?:19|20)\d\d", tokens[start].word) and counted.has_name:
+        return None
+    if following > end and labelled:
+        counted = Phrase()
     if tokens[start].word == "one" and (following > end or not counted or (previous and previous.tag in ("DT", "JJ"))):
         return None
     if counted and counted.first not in ("a", "each", "every") and not re.search("[:/]", tokens[start].word):
         plural = any(token.tag == "NNS" for token in counted.tokens) or tokens[start].word in ("one", "1")
         return Measure("count" if plural else "number", Phrase.of(tokens[start:stop]), counted)
-    if previous and previous.tag == "NN" and not previous.date and previous.word not in _NOT_LABELS:
-        return Measure("number", Phrase.of(tokens[start - 1 : end]), Phrase.of([previous]))
+    if previous and labelled:
+        bare = start < 2 or tokens[start - 2].tag not in ("DT", "PRP$")
+        return Measure("number", Phrase.of(tokens[start - 1 : end]), Phrase.of([previous])) if bare else None
     if previous and previous.word == "at" and end - start == 1 and _is_hour(tokens[start].word):
         return Measure("time", Phrase.of(tokens[start:end]), Phrase())
     return Measure("number", Phrase.of(tokens[start:end]), Phrase())

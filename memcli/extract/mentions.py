@@ -17,12 +17,12 @@ from memcli.records import Claim, EntityType, Mention
 
 TYPE_OF_SENSE: dict[str, EntityType] = {
     **dict.fromkeys(("place", "dwelling"), "place"),
-    **dict.fromkeys(("company", "school", "bank", "club"), "organisation"),
+    **dict.fromkeys(("company", "school", "bank", "club", "gym"), "organisation"),
     **dict.fromkeys(("vehicle", "phone", "computer", "software", "medicine", "pet"), "thing"),
     "project": "project",
 }
 _NOT_ENTITIES = word_set(
-    "christmas easter thanksgiving halloween ai chatgpt claude gpt ceo cto cfo vp hr it ui ux diy pdf q1 q2 q3 q4 "
+    "christmas easter thanksgiving halloween ai chatgpt claude gpt ceo cto cfo vp hr it ui ux diy pdf ta phd pi co-pi qa api smb gp mba pm q1 q2 q3 q4 "
     "english french german spanish italian japanese chinese korean indian mexican thai american british european asian"
 )
 _LONGEST_NAME = 6

@@ -15,7 +15,7 @@ from memcli.extract.senses import PEOPLE, Senses, listed_noun
 from memcli.extract.tokens import Token
 from memcli.records import OWNER
 
-PASSING = word_set("new current now old former other own recent latest dear lovely little amazing")
+PASSING = word_set("another new current now old former other own recent latest dear lovely little amazing")
 """Words that say nothing lasting about which thing is meant."""
 _REMEMBERED_SENTENCES = 6
 _THIRD_PERSON = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
@@ -80,7 +80,7 @@ def _role_before(tokens: Sequence[Token], start: int, end: int) -> Phrase:
         return Phrase.of(tokens[noun_phrase_start(tokens, stop) : stop]) if plural else Phrase()
     linked = stop > 0 and tokens[stop - 1].word in (",", "called", "named", "(", "-", ":")
     if linked:
-        if tokens[stop - 1].word == "," and end < len(tokens) and tokens[end].is_finite:
+        if tokens[stop - 1].word == "," and end < len(tokens) and (tokens[end].is_finite or tokens[end].tag == "POS"):
             return Phrase()
         stop -= 1 + (stop > 1 and tokens[stop - 2].word == ",")
     role = Phrase.of(tokens[noun_phrase_start(tokens, stop) : stop])
@@ -111,10 +111,12 @@ class People:
         self._last_thing: Referent | None = None
         self._speaker = OWNER
         self._sentence: Sentence | None = None
+        self._previous: Sentence | None = None
         self.appositions: list[Apposition] = []
         """Those of the sentence being read."""
 
     def enter(self, sentence: Sentence) -> None:
+        self._previous = self._sentence
         if self._sentence:
             self._recent.appendleft(self._people_in(self._sentence, len(self._sentence.text)))
             if not self._sentence.words & {"it"} and not self._holds_last_thing(self._sentence):
@@ -171,6 +173,18 @@ class People:
             return self._antecedent(tokens[0]), phrase.bare
         return (None if phrase.first in ("your", "their", "its") else self.speaker), phrase.bare
 
+    def belonging_before(self, pronoun: Token) -> Phrase:
+        """The "my camera" that an "it" or "them" points back to, if there is just one such thing nearby."""
+        assert self._sentence
+        same_turn = self._previous and self._previous.turn is self._sentence.turn
+        earlier = [token for token in self._sentence.tokens if token.start < pronoun.start]
+        for tokens in (earlier, self._previous.tokens if self._previous and same_turn else []):
+            owned = [Phrase.of(tokens[i : noun_phrase_end(tokens, i)]) for i, t in enumerate(tokens) if t.word in OWN]
+            fitting = [p for p in owned if p.head and (p.tokens[-1].tag == "NNS") == (pronoun.word == "them")]
+            if fitting or any(token.is_noun and not token.date and token.word != "way" for token in tokens):
+                return fitting[0] if len(fitting) == 1 else Phrase()
+        return Phrase()
+
     def role_name(self, phrase: Phrase) -> str | None:
         """ "my father" for "Dad"; "Ann's boss" for "her new boss"."""
         owner, rest = self.owner(phrase.core)
@@ -188,7 +202,7 @@ class People:
     def is_person(self, name: Phrase) -> bool:
         if name.text in self._named:
             return self._named[name.text] in (*PEOPLE, "pet")
-        if name.first.rstrip(".") in TITLES or name.first in self._speakers or name.text in self._gender:
+        if name.first.rstrip(".") in TITLES or name.first in self._speakers:
             return True
         return self.could_be_person(name) and self._senses.noun(Phrase(name.tokens[:1])) == "given-name"
 
@@ -199,8 +213,9 @@ class People:
         spelt_so = all(token.text.istitle() and token.text[-1].isalpha() or token.word[:2] == "mc" for token in name.tokens)
         if not spelt_so or len(name.tokens) > 3:
             return False
-        if len(name.tokens) > 1 and (listed_noun(name.words[-1]) or is_common_word(name.words[-1])):
-            return not listed_noun(name.words[-1]) and self._senses.noun(Phrase(name.tokens[:1])) == "given-name"
+        if len(name.tokens) > 1 and any(map(is_common_word, name.words)):
+            given = self._senses.noun(Phrase(name.tokens[:1])) == "given-name"
+            return given and listed_noun(name.words[-1]) in (None, "job", "thing", "given-name")
         return self._senses.noun(name) not in ("place", "company", "school", "bank", "software", "vehicle")
 
     def is_pet(self, who: Referent) -> bool:
@@ -221,8 +236,11 @@ class People:
     def _antecedent(self, pronoun: Token) -> Referent | None:
         assert self._sentence
         gender = _THIRD_PERSON[pronoun.word]
+        possessed = {t.word for t in self._sentence.tokens if 0 < t.start - pronoun.end < 3} if pronoun.tag == "PRP$" else set()
         for candidates in (self._people_in(self._sentence, pronoun.start), *self._recent):
             for candidate in candidates:
+                if candidate.phrase.head in possessed:
+                    continue
                 if self._gender.setdefault(candidate.name, _gender_of(candidate.phrase) or gender) == gender:
                     return candidate
         return None
@@ -241,14 +259,18 @@ class People:
             Phrase.of(tokens[noun_phrase_start(tokens, index + 1) : index + 1])
             for index, token in enumerate(tokens)
             if token.tag == "NN" and listed_noun(token.word) in (*PEOPLE, "pet")
+            if not any(following.is_noun and not following.date for following in tokens[index + 1 : index + 2])
         ]
         found = (self.resolve(phrase) for phrase in phrases if phrase and _may_be_person(phrase.core.tokens[-1]))
-        return [
-            replace(who, kind="person")
+        people = [
+            who
             for who in found
             if who and who.name.lower() not in self._speakers
             if who.kind == "person" or (who.kind == "named" and self.could_be_person(who.phrase))
         ]
+        subjects = {token for clause in sentence.clauses for token in clause.subject.tokens}
+        people.sort(key=lambda who: who.kind != "person" and who.phrase.tokens[0] not in subjects)
+        return [replace(who, kind="person") for who in people]
 
 
 def _may_be_person(token: Token) -> bool:
@@ -269,4 +291,4 @@ def _leaves_out_i(clause: Clause) -> bool:
     nouns = [token for token in clause.lead if token.is_noun and not token.date]
     if nouns and (clause.lead[-1].tag != "." or clause.lead[-1].word == "," and (len(nouns) > 1 or nouns[0].tag == "NNP" or clause.lead[0].tag in ("DT", "PRP$"))):
         return False
-    return first.tag in ("VBD", "VBN", "VBP", "VBG") and first.word not in ("are", "was", "were")
+    return first.tag in ("VBD", "VBN", "VBP", "VBG") and first.word not in ("are", "was", "were", "like")

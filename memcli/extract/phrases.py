@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from memcli.extract.english import ARTICLES, FILLERS, OWN, PARTICLES, POINTERS, word_set
+from memcli.extract.english import ARTICLES, FILLERS, OWN, PARTICLES, POINTERS, is_common_word, word_set
 from memcli.extract.tokens import Token
 
 _NOMINAL = word_set("NN NNS NNP JJ CD POS")
 _DETERMINERS = word_set("DT PRP$")
 _BREAKS = word_set(", ; : - ( ) ! ? . ...")
-_IDIOMS = ("by the way", "so far", "these days", "at the moment", "right now", "as well", "any more",
-           "at last", "for now", "of course", "in total", "at all", "for good", "in fact", "a while ago",
-           "a while back", "for a while", "the other day", "a lot", "a bit", "at present", "after all")  # fmt: skip
-_IDIOM_WORDS = tuple(tuple(idiom.split()) for idiom in _IDIOMS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +67,13 @@ class Phrase:
         return Phrase(tokens[start:], self.preposition)
 
     @property
+    def model(self) -> Phrase:
+        """The make and model in "a used subaru outback" or "my 2019 Ford Focus estate"."""
+        tokens = self.core.tokens
+        rare = (i for i, t in enumerate(tokens) if t.tag == "NNP" or (t.is_noun and not is_common_word(t.word)))
+        return self.name or Phrase(tokens[next(rare, len(tokens)) :])
+
+    @property
     def is_name(self) -> bool:
         return bool(self.tokens) and all(token.tag == "NNP" for token in self.bare.core.tokens)
 
@@ -90,8 +94,10 @@ class Phrase:
         """Whether it means nothing outside its conversation: "it", "those", "your idea"."""
         if self.first in ("your", "these", "those", "that", "such", "any"):
             return True
+        if self.head in ("time", "way", "thing", "things") and len(self.core.tokens) == len(self.tokens) and self.tokens[0].tag == "DT":
+            return True
         return not any(
-            (token.is_noun or token.tag in ("VBG", "CD"))
+            (token.is_noun or token.tag == "CD" or (token.tag == "VBG" and token is self.tokens[0]))
             and token.word not in POINTERS
             and not token.word.endswith(("thing", "things", "stuff", "someone", "everyone"))
             and token.word not in ("lot", "bit", "few", "couple", "time", "way", "while")
@@ -156,7 +162,6 @@ def noun_phrase_end(tokens: Sequence[Token], start: int) -> int:
 
 def parts_after_verb(tokens: Sequence[Token]) -> tuple[list[Phrase], Phrase]:
     """The object and prepositional phrases up to the first pause, and what comes after the pause."""
-    tokens = _without_idioms(tokens)
     stop = _first_pause(tokens)
     parts: list[Phrase] = []
     current: list[Token] = []
@@ -200,7 +205,9 @@ def _is_filler(tokens: Sequence[Token], index: int) -> bool:
 
 def _first_pause(tokens: Sequence[Token]) -> int:
     for index, token in enumerate(tokens):
-        if token.word == "," and (_continues_list(tokens, index) or token.date):
+        if token.word == "," and (_continues_list(tokens, index) or token.date or (tokens[index - 1].tag == "JJ" and index > 1 and tokens[index - 2].tag == "DT")):
+            continue
+        if token.word == "," and _encloses_name(tokens, index):
             continue
         if token.word in _BREAKS or token.word in ("but", "so", "because") or not token.text.isprintable():
             return index
@@ -209,6 +216,13 @@ def _first_pause(tokens: Sequence[Token]) -> int:
         if token.word == "and" and index + 1 < len(tokens) and tokens[index + 1].tag[:2] in ("VB", "RB", "IN"):
             return index
     return len(tokens)
+
+
+def _encloses_name(tokens: Sequence[Token], comma: int) -> bool:
+    """Whether this is either comma of "my cat, Miso, for a year"."""
+    shape = "".join("N" if t.tag == "NNP" else "n" if t.tag == "NN" else "i" if t.tag == "IN" else "," if t.word == "," else "x" for t in tokens[max(0, comma - 5) : comma + 6])
+    place = min(comma, 5)
+    return any(match.start() <= place < match.end() for match in re.finditer("n,N+,i", shape))
 
 
 def _continues_list(tokens: Sequence[Token], comma: int) -> bool:
@@ -221,17 +235,6 @@ def _continues_list(tokens: Sequence[Token], comma: int) -> bool:
         if token.tag not in _NOMINAL and token.word != ",":
             break
     return False
-
-
-def _without_idioms(tokens: Sequence[Token]) -> list[Token]:
-    words = tuple(token.word for token in tokens)
-    dropped: set[int] = set()
-    for index, word in enumerate(words):
-        for idiom in _IDIOM_WORDS:
-            end = index + len(idiom)
-            if word == idiom[0] and words[index:end] == idiom and words[end : end + 1] != ("of",):
-                dropped.update(range(index, end))
-    return [token for index, token in enumerate(tokens) if index not in dropped]
 
 
 def _trimmed(part: Phrase) -> Phrase:

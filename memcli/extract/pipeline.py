@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import logging
 from collections.abc import Iterator, Sequence
 
 from memcli.extract import rules
@@ -18,6 +19,8 @@ from memcli.models import Models
 from memcli.records import Claim, Conversation, Mention
 
 _SENTENCES_FOR_SPACE = 40
+# A sentence of a shape that no rule foresaw stays searchable; it must not cost the conversation its import.
+_GRAMMAR_FAULTS: tuple[type[Exception], ...] = (IndexError, ValueError, StopIteration)
 
 
 def claims_and_mentions(
@@ -32,16 +35,25 @@ def claims_and_mentions(
     mentions = Mentions(people, senses)
     claims: list[Claim] = []
     for number, sentence in enumerate(sentences):
-        people.enter(sentence)
-        found: dict[tuple[str, str, str], Claim] = {}
-        for proposal in _proposals(sentences, number, people, senses, claims):
-            start = proposal.start or 0
-            claim = verifier.check(proposal, number, (start, start + len(proposal.quote)))
-            if isinstance(claim, Claim):
-                found.setdefault((claim.subject, claim.attribute, claim.value.casefold()), claim)
-        claims += found.values()
-        mentions.note(sentence, list(found.values()))
+        try:
+            people.enter(sentence)
+            found = _verified(_proposals(sentences, number, people, senses, claims), number, verifier)
+            mentions.note(sentence, found)
+        except _GRAMMAR_FAULTS:
+            logging.getLogger(__name__).debug("Skipped a sentence of %s", conversation.path, exc_info=True)
+        else:
+            claims += found
     return tuple(claims), mentions.all(), conversation.space or senses.space(opening)
+
+
+def _verified(proposals: Sequence[Proposal], number: int, verifier: Verifier) -> list[Claim]:
+    claims: dict[str, Claim] = {}
+    for proposal in proposals:
+        start = proposal.start or 0
+        claim = verifier.check(proposal, number, (start, start + len(proposal.quote)))
+        if isinstance(claim, Claim):
+            claims.setdefault(claim.id, claim)
+    return list(claims.values())
 
 
 def _proposals(

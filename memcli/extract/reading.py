@@ -14,6 +14,7 @@ from memcli.extract.passages import Passages
 from memcli.extract.retag import retag
 from memcli.extract.tagger import tagged
 from memcli.extract.tokens import Token
+from memcli.recalled import is_recalled, recalled_spans
 from memcli.records import OWNER, USER, Conversation, Turn
 from memcli.sentences import Span, sentence_spans
 
@@ -26,6 +27,7 @@ class Sentence:
     start: int
     end: int
     said: dt.datetime
+    in_note: bool = False
     tokens: list[Token] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
 
@@ -54,7 +56,7 @@ def read(conversation: Conversation) -> list[Sentence]:
     ]
     sentences = [sentence for sentence, _ in found]
     for sentence, tokens in zip(sentences, tagged([text for _, text in found]), strict=True):
-        sentence.tokens = tokens
+        sentence.tokens, sentence.in_note = tokens, conversation.kind == "note"
     capitalised = {
         token.word for s in sentences for token in s.tokens[1:] if token.tag == "NNP" and token.text[0].isupper()
     }
@@ -71,7 +73,10 @@ def _own_sentences(
 ) -> Iterator[tuple[Sentence, str]]:
     """Each sentence, with its text in which borrowed words are blanked out."""
     ends = [end for _, end in borrowed]
+    recalled = recalled_spans(turn.text)
     for start, end in sentence_spans(turn.text):
+        if is_recalled(recalled, start, end):
+            continue
         text = turn.text[start:end]
         for index in range(bisect_right(ends, start), len(borrowed)):
             first, last = max(borrowed[index][0], start) - start, min(ends[index], end) - start

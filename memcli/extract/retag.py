@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 
 from memcli.dates import find_dates
 from memcli.extract import english
-from memcli.extract.english import AUXILIARIES, MONTHS, PET_NAMES, SUBJECT_PRONOUNS, TITLES, WEEKDAYS
+from memcli.extract.english import AUXILIARIES, MONTHS, NUMBER_WORDS, PET_NAMES, SUBJECT_PRONOUNS, TITLES, WEEKDAYS
+from memcli.extract.phrases import spell
 from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
 from memcli.extract.tokens import Token
 
 _NEVER_NAMES = english.word_set("i ok okay lol btw fyi tbh omg asap am pm tv god oh ugh hey hi imo idk ps")
 _JOINERS = english.word_set("& of de del van von la da upon")
+_ADVERBS = {
+    **dict.fromkeys(("these days", "at the moment", "right now", "at present", "for now", "for good"), "now"),
+    **dict.fromkeys(("so far", "in total", "to date", "thus far"), "altogether"),
+    **dict.fromkeys(("any more", "any longer"), "anymore"),
+    **dict.fromkeys(("by the way", "as well", "of course", "in fact", "at all", "after all", "at last"), "also"),
+    **dict.fromkeys(("a lot", "a bit", "for a while", "a while ago", "a while back", "from now on"), "also"),
+    **dict.fromkeys(("kind of", "sort of"), "really"),
+}
+_PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
 _OPEN_CLASS = ("NN", "JJ", "VB")
 
 
 def retag(tokens: list[Token], text: str, today: dt.date, capitalised: set[str], careless: bool) -> None:
     """`capitalised` holds the words that the conversation writes with a capital in mid-sentence."""
     _mark_dates(tokens, text, today)
+    _fuse_idioms(tokens)
     for index, token in enumerate(tokens):
         _settle_contraction(tokens, index)
         _settle_verb(tokens, index)
+        _settle_noun(tokens, index)
         if token.tag != "POS":
             _settle_name(tokens, index, capitalised, careless)
     _join_names(tokens)
@@ -38,6 +51,21 @@ def _mark_dates(tokens: Sequence[Token], text: str, today: dt.date) -> None:
         if not describes_noun:
             for index in inside:
                 tokens[index].date = phrase
+
+
+def _fuse_idioms(tokens: list[Token]) -> None:
+    """Makes one adverb of "these days", so that it is taken for no noun phrase."""
+    index = 0
+    while index < len(tokens):
+        for length in (3, 2):
+            run, following = tokens[index : index + length], tokens[index + length : index + length + 1]
+            adverb = _ADVERBS.get(" ".join(token.word for token in run))
+            if not adverb or (run[-1].word == "of" and index and tokens[index - 1].tag in ("DT", "W", "JJ")):
+                continue
+            if run[-1].word == "now" or not any(t.word in ("of", "as") or t.is_noun and run[-1].word in ("good", "more", "last", "all", "of") for t in following):
+                tokens[index : index + length] = [Token(spell(run), adverb, run[0].start, run[-1].end, "RB")]
+                break
+        index += 1
 
 
 def _next_word(tokens: Sequence[Token], index: int) -> Token | None:
@@ -66,7 +94,9 @@ def _begins_predicate(tokens: Sequence[Token], index: int) -> bool:
     if following.tag in ("VBG", "VBN", "VBD"):
         after = _next_word(tokens, tokens.index(following))
         return following.word in ("been", "got") or (after is not None and after.tag in ("TO", "DT", "PRP$"))
-    return following.tag in ("DT", "PRP$") or (following.tag == "IN" and not any(t.is_finite for t in tokens))
+    if following.is_noun and "now" in (tokens[-1].word, tokens[-2].word):
+        return not any(t.is_finite for t in tokens)
+    return following.tag in ("DT", "PRP$") or (following.tag in ("IN", "CD") and not any(t.is_finite for t in tokens))
 
 
 def _settle_verb(tokens: Sequence[Token], index: int) -> None:
@@ -89,6 +119,17 @@ def _settle_verb(tokens: Sequence[Token], index: int) -> None:
         inflected = token.tag in ("VBN", "NNS") and token.text.islower() and index + 1 < len(tokens)
         if inflected and listed_verb(english.base_form(token.word)) and tokens[index + 1].tag != ".":
             token.tag = _finite_tag(token.word)
+
+
+def _settle_noun(tokens: Sequence[Token], index: int) -> None:
+    token = tokens[index]
+    following = tokens[index + 1].tag if index + 1 < len(tokens) else "."
+    if token.word in NUMBER_WORDS and token.word != "one" and token.tag != "NNP":
+        token.tag = "CD"
+    elif index and token.tag[:2] in ("JJ", "VB") and listed_noun(token.word) not in (None, "diet", "talk"):
+        closes_phrase = tokens[index - 1].tag in ("DT", "PRP$", "JJ") and following[:2] not in ("NN", "JJ")
+        if closes_phrase and tokens[index - 1].word not in ("that", "this"):
+            token.tag = "NN"
 
 
 def _opens_with_verb(tokens: Sequence[Token], index: int) -> bool:
@@ -123,6 +164,10 @@ def _is_name(tokens: Sequence[Token], index: int, capitalised: set[str], careles
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     if token.date or word in _NEVER_NAMES or word in WEEKDAYS or english.singular(word) in WEEKDAYS:
         return False
+    if " " in token.text or _PLURAL_ACRONYM.fullmatch(token.text):
+        return False
+    if len(token.text) == 1:
+        return token.text.isupper() and previous is not None and previous.is_noun and token.text != "I"
     if not token.text[0].isalpha() or "/" in word or "@" in word or (word in MONTHS and token.entity != "person"):
         return False
     if word in PET_NAMES:
@@ -134,11 +179,13 @@ def _is_name(tokens: Sequence[Token], index: int, capitalised: set[str], careles
         return not shouted and (token.tag[:2] in _OPEN_CLASS or token.text.istitle()) and token.tag != "PRP"
     if token.tag[:2] not in _OPEN_CLASS:
         return token.tag == "RB" and not english.is_common_word(word) and not english.is_common_word(word[:-2])
-    if word in capitalised or word.rstrip(".") in TITLES:
+    if word.rstrip(".") in TITLES:
+        return following is not None and following.text[0].isupper()
+    if word in capitalised:
         return token.is_noun
-    if english.is_common_word(word):
+    if english.is_common_word(word) or listed_noun(word) in ("occasion", "thing", "medicine", "carer", "hobby"):
         leads_name = following is not None and following.text.istitle() and following.tag == "NNP"
-        return token.tag == "NNP" and (leads_name or token.entity == "person")
+        return token.tag == "NNP" and (leads_name or (token.entity == "person" and not listed_noun(word)))
     return token.is_noun or (following is not None and following.is_finite)
 
 
@@ -154,7 +201,7 @@ def _is_lower_case_name(token: Token, previous: Token | None, capitalised: set[s
         return False
     introduced = previous is not None and listed_noun(previous.word) in (*PEOPLE, "pet")
     opens = previous is None or previous.tag in ("IN", "TO", "CC", "NNP") or previous.word in ("is", "called", "named")
-    return token.tag == "NNP" or (token.is_noun and (introduced or opens)) or (introduced and not token.is_verb)
+    return token.tag == "NNP" or ((token.is_noun or (token.tag == "JJ" and previous)) and (introduced or opens)) or (introduced and not token.is_verb)
 
 
 def _join_names(tokens: Sequence[Token]) -> None:
@@ -169,4 +216,4 @@ def _join_names(tokens: Sequence[Token]) -> None:
             if token.word != "of" or (institution and listed_noun(previous.word) not in PEOPLE):
                 token.tag = "NNP"
         elif token.text.isdigit() and len(token.text) < 5 and not (following and following.tag in ("NN", "NNS")):
-            token.tag = "NNP" if previous.entity != "person" else token.tag
+            token.tag = "NNP"

@@ -19,7 +19,7 @@ from memcli.records import stable_id
 if TYPE_CHECKING:
     from memcli.models.encoder import Floats
 
-Section = Literal["verbs", "nouns", "sentences", "spaces"]
+Section = Literal["verbs", "nouns", "sentences", "spaces", "hints"]
 
 PEOPLE = frozenset({"relative", "carer", "job", "character"})
 """The senses of nouns that stand for a person."""
@@ -28,9 +28,10 @@ _NAMED = frozenset({"given-name", "place", "company", "school", "bank", "softwar
 # Below these similarities to its nearest examples, a word has no sense that the extractor knows.
 _VERB_FLOOR = 0.66
 _NOUN_FLOOR = 0.42
-_NAME_FLOOR = 0.46
+_NAME_FLOOR = 0.47
 _HINTED_FLOOR = 0.33
 _HINTED_LEAD = 0.03
+_HINT_FLOOR = 0.68
 _SPACE_FLOOR = 0.12
 _PLAIN_LEAD = 0.05
 _NEIGHBOURS = 2
@@ -116,6 +117,10 @@ class Senses:
             return True
         scores = self._scores("sentences", self._embedder.embed([sentence])[0], _NEIGHBOURS)
         return scores.pop("personal") + benefit >= max(scores.values())
+
+    def hint(self, words: str) -> str | None:
+        """What some words imply about the name that X stands for in them."""
+        return self._nearest("hints", words, _HINT_FLOOR, neighbours=1)
 
     def space(self, sentences: Sequence[str], *, plainly: bool = False) -> str | None:
         if not self._embedder or not sentences:

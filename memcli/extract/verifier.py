@@ -19,8 +19,8 @@ from memcli.extract.timing import date_of
 from memcli.extract.tokens import Token, tokenize
 from memcli.records import Claim, Conversation, stable_id
 
-_EMPTY_WORDS = word_set("a an the my our his her their its of to in on at for with and 's is be per each every")
-_PRONOUNS = word_set("he she they it his her him their")
+_EMPTY_WORDS = word_set("a an the my our his her their its of to into in on at for with and 's is be per each every")
+_PRONOUNS = word_set("he she they it his her him their them")
 _NUMBERS = {
     word: str(number)
     for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
@@ -69,7 +69,8 @@ class Verifier:
         sentence = self._sentences[number]
         known = self._known_words(number)
         fragment = fact.effect == "corrects" and fact.previous is not None
-        if not _value_is_said(fact, known if fact.attribute == relations.ROLE.name or fact.value_type == "person" else _said(sentence.tokens) | _stems(sentence.speaker)):
+        names_person = fact.attribute == relations.ROLE.name or fact.value_type == "person"
+        if not _value_is_said(fact, known if names_person else self._known_words(number, reach=1)):
             return "value"
         if not fragment and fact.subject != sentence.speaker and not _stems(fact.subject) <= known:
             return "subject"
@@ -87,10 +88,10 @@ class Verifier:
             return "subject"
         return None if _relation_is_said(fact, clause) else "value"
 
-    def _known_words(self, number: int) -> set[str]:
+    def _known_words(self, number: int, reach: int = _PRONOUN_REACH) -> set[str]:
         """Those of the sentence, and of the ones before if it has a pronoun that may point back to them."""
         sentence = self._sentences[number]
-        reach = _PRONOUN_REACH if sentence.words & _PRONOUNS else 0
+        reach = reach if sentence.words & _PRONOUNS else 0
         nearby = self._sentences[max(0, number - reach) : number + 1]
         return _said(token for other in nearby for token in other.tokens) | {stem for other in nearby for stem in _stems(other.speaker)}
 
@@ -139,7 +140,7 @@ def _stem(word: str) -> str:
 
 
 def _said(tokens: Iterable[Token]) -> set[str]:
-    return {_stem(part) for token in tokens for part in (token.word, *token.word.split("-"))}
+    return {_stem(part) for token in tokens for part in (token.word, *re.split("[- ]", token.text.lower()))}
 
 
 def _stems(text: str) -> set[str]:

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from memcli.extract.people import People
+from memcli.extract.phrases import Phrase
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
 from memcli.extract.rules import being, doing
 from memcli.extract.rules.asides import asides
+from memcli.extract.rules.hints import hinted, hinted_by_fragment
+from memcli.extract.rules.labels import labelled
 from memcli.extract.rules.statement import Proposals, Statement
 from memcli.extract.rules.transitions import transition
 from memcli.extract.senses import PEOPLE, Senses
@@ -22,7 +25,14 @@ def propose(sentence: Sentence, people: People, senses: Senses) -> list[Proposal
     proposals = []
     for clause in sentence.clauses:
         if clause.mood in ("stated", "planned"):
-            proposals += _read(Statement(sentence, clause, people.subject(clause), people, senses))
+            statement = Statement(sentence, clause, people.subject(clause), people, senses)
+            found = _read(statement)
+            if all(proposal.kind in ("event", "set") for proposal in found) and clause.mood == "stated":
+                found += hinted(statement)
+            proposals += found
+    proposals += labelled(sentence, people, senses)
+    if not proposals:
+        proposals += hinted_by_fragment(sentence, people, senses)
     return [*proposals, *asides(sentence, people, senses)]
 
 
@@ -35,7 +45,7 @@ def _read(s: Statement) -> list[Proposal]:
         return []
     if s.subject.kind != "speaker" and (named := list(being.role_is(s))):
         return named
-    if s.subject.kind == "named" and s.people.could_be_person(s.subject.phrase) and _is_human(s):
+    if s.subject.kind == "named" and _is_human(s, s.subject.phrase):
         s = replace(s, subject=replace(s.subject, kind="person"))
     elif not s.subject.is_person:
         return _first(s, being.thing_has_value)
@@ -46,8 +56,12 @@ def _read(s: Statement) -> list[Proposal]:
     return _first(s, doing.planned_thing, doing.habit, doing.event)
 
 
-def _is_human(s: Statement) -> bool:
+def _is_human(s: Statement, name: Phrase) -> bool:
     """Whether the clause treats an unfamiliar name as a person, and not as a product or a project."""
+    if s.verb in ("live", "work") and s.after("in", "at", "for", "as"):
+        return True
+    if not s.people.could_be_person(name):
+        return False
     if s.verb == "be":
         return not s.measures and not s.is_dated or s.noun_sense(s.object) in PEOPLE
     return s.sense != "amount" and not (s.clause.tense == "present" and s.is_dated) and s.verb != "run"
@@ -58,9 +72,7 @@ def _lies_ahead(s: Statement) -> bool:
     clause = s.clause
     if clause.tense != "present" or not s.subject or not s.subject.is_person or s.verb in ("have", "be"):
         return False
-    today = s.sentence.said.date()
-    dates = [token.date for token in clause.tokens if token.date and token.date.relation != "until"]
-    if any(date.anchor.start and date.anchor.start > today for date in dates):
+    if s.is_ahead:
         return not any(measure.type == "weekday" for measure in s.measures)
     return clause.progressive and not clause.phases and s.sense in ("move", "stop", "change", "join")
 

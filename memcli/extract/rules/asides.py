@@ -12,7 +12,7 @@ from memcli.extract.people import Apposition, People
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
-from memcli.extract.rules.statement import RELATION_OF_SENSE, Proposals, Statement, leading_measure
+from memcli.extract.rules.statement import RELATION_OF_SENSE, Proposals, Statement, attribute_words, leading_measure
 from memcli.extract.rules.ties import describe_person
 from memcli.extract.senses import PEOPLE, Senses, listed_noun
 from memcli.extract.tokens import Token
@@ -26,9 +26,7 @@ def asides(sentence: Sentence, people: People, senses: Senses) -> Proposals:
     tokens = sentence.tokens
 
     def within(span: Sequence[Token]) -> Statement:
-        """The noun phrase, read as if it were the rest of a clause that began "I am"."""
-        verb = Token("", "am", span[0].start, span[0].start, "VBP")
-        return Statement(sentence, Clause([verb], rest=list(span)), people.speaker, people, senses)
+        return Statement.of_fragment(sentence, span, people, senses)
 
     for apposition in people.appositions:
         first, last = (tokens.index(apposition.tokens[end]) for end in (0, -1))
@@ -43,7 +41,7 @@ def asides(sentence: Sentence, people: People, senses: Senses) -> Proposals:
 
 def _qualified_end(tokens: Sequence[Token], end: int) -> int:
     """Takes in one prepositional phrase: "my job" and "at Acme"."""
-    if end + 1 < len(tokens) and tokens[end].word in ("at", "in", "of", "as", "with"):
+    if end + 1 < len(tokens) and tokens[end].word in ("at", "in", "of", "as", "with", "to"):
         stop = noun_phrase_end(tokens, end + 1)
         return stop if stop > end + 1 else end
     return end
@@ -59,7 +57,9 @@ def _role(s: Statement, apposition: Apposition) -> Iterator[Proposal]:
     if sense == "pet" and (not indefinite or s.sentence.words & {"i", "we"}):
         yield s.propose(relations.HAS_PET, name, subject=owner.name)
     elif indefinite:
-        if sense in PEOPLE and s.sentence.words & {"i", "we", "my", "our"}:
+        if sense == "carer" and "new" in role.words and (slot := s.slot(role)):
+            yield s.fill(slot, name)
+        elif sense in PEOPLE and s.sentence.words & {"i", "we", "my", "our"}:
             yield s.propose(relations.IS, role, subject=name.text)
         return
     elif role.tokens[0].tag != "PRP$" and not role.has_name and not (sense in PEOPLE and s.is_personal()):
@@ -87,7 +87,9 @@ def _owned(s: Statement, thing: Phrase) -> Iterator[Proposal]:
         yield s.propose(relations.WORKS_AS, rest.bare)
     elif listed_noun(thing.head) == "dwelling" and link == "in" and rest.is_name and thing.head != "cabin":
         yield s.propose(relations.LIVES_IN, rest)
-    elif link == "of" and (measure := leading_measure(rest)) and measure.type != "count":
+    elif {"recent", "latest"} & set(thing.words) and link in ("to", "in", "at") and rest.is_name:
+        yield s.propose(f"latest {attribute_words(thing.bare.without(word_set('most')).tokens)}", rest)
+    elif link == "of" and (measure := leading_measure(rest)) and measure.type in ("money", "percent", "time", "quantity"):
         if slot := s.slot(thing):
             yield s.fill(slot, measure.phrase)
     elif thing.name and not any(thing.tokens[-1] in other.tokens for other in s.people.appositions):

@@ -7,7 +7,7 @@ from memcli.extract.english import word_set
 from memcli.extract.measures import Measure
 from memcli.extract.phrases import Phrase
 from memcli.extract.relations import Relation
-from memcli.extract.rules.statement import Proposals, Slot, Statement, attribute_words, leading_measure
+from memcli.extract.rules.statement import RECORDS, Proposals, Slot, Statement, attribute_words, leading_measure
 from memcli.extract.rules.ties import describe_person, tie_to
 from memcli.extract.senses import PEOPLE, listed_noun
 
@@ -27,7 +27,6 @@ _ADJECTIVES: dict[tuple[str, str], Relation] = {
 _STANDINGS = word_set("single divorced widowed pregnant retired unemployed self-employed married engaged sober")
 _PLACING = word_set("in on under above behind inside beside near at by")
 _WEIGHTS = ("kg", "kgs", "kilos", "lb", "lbs", "pounds", "stone")
-_BEST = word_set("best record pb pr score time goal target")
 
 
 def person_is(s: Statement) -> Proposals:
@@ -94,12 +93,16 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
         yield s.propose(relations.BANKS_WITH, part)
     elif preposition == "with" and part.is_name and s.after("for") and (slot := s.slot(s.after("for"))):
         yield s.fill(slot, part)
-    elif preposition in ("in", "on") and sense == "club":
+    elif preposition in ("in", "on") and sense == "club" and (part.has_name or part.first in ("a", "the")):
         yield s.propose(relations.MEMBER_OF, part)
     elif s.is_about_now or "still" in s.clause.words or s.clause.tense == "perfect" or s.clause.no_longer:
         if preposition == "in" and (s.is_place(part) or (part.is_name and not sense)):
             if not s.after("for", "on", "until") or s.clause.tense == "perfect":
-                yield s.propose(relations.LIVES_IN, part)
+                named = (other for other in s.parts if other.preposition == "in" and other.is_name)
+                yield s.propose(relations.LIVES_IN, next(named, part))
+        elif preposition == "with" and part.is_name and s.topic != "Work":
+            banked = s.topic == "Money"
+            yield s.propose(relations.BANKS_WITH if banked else relations.USES, part)
         elif preposition in ("at", "with") and part.is_name:
             yield from tie_to(s, part)
 
@@ -120,7 +123,7 @@ def thing_has_value(s: Statement) -> Proposals:
     assert s.subject
     phrase = s.subject.phrase
     linking = s.verb == "be" or s.sense == "amount"
-    best = bool(_BEST & set(phrase.words))
+    best = bool(RECORDS & set(phrase.words))
     if not (s.is_current or (linking and (best or s.measures or s.sense == "amount"))):
         return
     slot = s.slot(phrase)
@@ -128,7 +131,9 @@ def thing_has_value(s: Statement) -> Proposals:
         return
     if s.subject.kind == "named" and s.measures and s.measures[0].of and s.verb != "be":
         slot = Slot(s.subject.name, attribute_words(s.measures[0].of.bare.tokens[-2:]))
-    if s.measures:
+    if s.verb == "be" and s.clause.rest and s.clause.rest[0].word == "off" and not s.parts:
+        yield s.propose(relations.PLANS, phrase.bare, effect="ends", subject=s.people.speaker.name)
+    elif s.measures:
         yield from _measured(s, slot, linking)
     elif s.verb == "be" or s.clause.passive:
         yield from _identified(s, slot)
@@ -149,7 +154,12 @@ def _measured(s: Statement, slot: Slot, linking: bool) -> Proposals:
         scheduled = measure.type in ("weekday", "time")
         if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and not linking):
             continue
-        if not (linking or scheduled or measure.type != "number"):
+        if not (linking or scheduled or measure.type != "number" or measure.of):
+            continue
+        described = s.verb == "be" and s.object.first in ("a", "an", "the") and measure.phrase.tokens[0] in s.object.tokens
+        if described or measure.type == "age":
+            if measure.type == "age":
+                yield s.propose(relations.AGE, measure.text, value_type="age")
             continue
         seen.add(measure.type)
         if s.verb == "cost" and listed_noun(slot.attribute) == "vehicle":
@@ -157,7 +167,7 @@ def _measured(s: Statement, slot: Slot, linking: bool) -> Proposals:
         moved = s.clause.rest[0].word in ("up", "down") and bool(s.after("to", "from"))
         old = s.after("from") if moved else Phrase()
         if measure.phrase.tokens[0] not in old.tokens:
-            yield s.fill(slot, measure.phrase, effect="begins" if moved else None, previous=old)
+            yield s.fill_measure(slot, measure, effect="begins" if moved else None, previous=old)
 
 
 def _identified(s: Statement, slot: Slot) -> Proposals:
@@ -165,7 +175,7 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
     phrase = s.subject.phrase
     value = s.object or s.after("with", "through", "by")
     named = s.verb in ("call", "name")
-    dated = next((part for part in s.parts[:2] if part.is_date), None)
+    dated = next((part for part in s.parts[: 1 + bool(s.object)] if part.is_date), None)
     if dated and (not s.object or s.object.words in (["due"], ["set"])) and s.clause.tense == "present":
         if dated.tokens[-1].date and dated.tokens[-1].date.relation in ("on", "between") and dated.first != "today":
             yield s.fill(slot, dated)
@@ -175,7 +185,9 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
         if s.object.is_own and (role := s.slot(s.object.core)) and s.noun_sense(s.object) != "relative":
             yield s.fill(role, phrase.core)
     elif value.is_name or (value.name and value.first in ("a", "an")):
-        yield s.fill(slot, value)
+        yield s.fill(slot, value.name)
+    elif slot.attribute == "home" and s.after("in").is_name:
+        yield s.fill(slot, s.after("in"))
     elif "favourite" in phrase.words or "favorite" in phrase.words or phrase.head in ("goal", "job", "title", "address"):
         if s.parts and not s.words_after_verb().is_vague or s.object.tokens[-1:] and len(s.object.tokens) < 3:
             yield s.fill(slot, s.words_after_verb())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcli.extract import relations
-from memcli.extract.english import FILLERS, third_person, word_set
+from memcli.extract.english import past_form, third_person, word_set
 from memcli.extract.measures import Measure, value_type_of
 from memcli.extract.phrases import Phrase, spell
 from memcli.extract.relations import Relation
@@ -18,7 +18,7 @@ from memcli.extract.rules.ties import employment
 from memcli.extract.senses import listed_noun
 
 _TASTES = {"like": relations.LIKES, "dislike": relations.DISLIKES, "prefer": relations.PREFERS}
-_TALLIES = word_set("far already now total altogether since")
+_TALLIES = word_set("already now total altogether since")
 _LOOSE = word_set("different new more ones them those these total other whole")
 _MEASURED_BY_VERB = {"weigh": "weight", "earn": "pay"}
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
@@ -77,7 +77,7 @@ def _work(s: Statement) -> Proposals:
 
 def _taste(s: Statement) -> Proposals:
     liked = s.words_after_verb(s.object) if s.object else Phrase()
-    if not s.is_concrete(liked) or liked.first == "this" or liked.tokens[0].tag == "W":
+    if not s.is_concrete(liked) or liked.first in ("all", "this", "their", "its") or liked.tokens[0].tag == "W":
         return
     points_back = liked.first == "the" and not liked.is_name
     if not s.is_personal(-0.05 if points_back else 0.06):
@@ -89,12 +89,14 @@ def _taste(s: Statement) -> Proposals:
 
 
 def _study(s: Statement) -> Proposals:
+    if not s.clause.subject and not s.clause.shares and s.verb != "study":
+        return
     school = s.after("at", "to") or (s.object if s.verb == "attend" else Phrase())
     if school and (s.noun_sense(school) == "school" or (s.sense == "study" and school.is_name)):
         if school.has_name:
             yield s.propose(relations.STUDIES_AT, school)
-    elif school and s.noun_sense(school) == "club" and school.has_name and not s.clause.progressive:
-        yield s.propose(relations.MEMBER_OF, school)
+    elif school.has_name and s.noun_sense(school) in ("club", "gym") and not s.clause.progressive:
+        yield s.propose(RELATION_OF_SENSE[s.noun_sense(school)], school, previous=s.after("instead of"))
     subject = s.object or s.after("in", "for")
     if s.sense == "study" and s.is_concrete(subject) and s.is_personal(0.05):
         yield s.propose(relations.STUDIES, subject)
@@ -116,9 +118,9 @@ def _possession(s: Statement) -> Proposals:
         yield s.propose(relations.HAS_PET, thing)
     elif sense in ("vehicle", "phone", "computer") and thing.name:
         yield s.propose(RELATION_OF_SENSE[sense], thing.name)
-    elif s.is_dated and not s.is_about_now and not counted:
+    elif s.is_ahead and not any(measure.type == "weekday" for measure in s.measures):
         yield s.propose("has", s.words_after_verb(thing), kind="plan")
-    elif not counted and s.is_personal(0.03):
+    elif not s.measures and sense != "occasion" and thing.first not in ("more", "less", "enough") and s.is_personal(0.03):
         yield s.propose(relations.HAS, s.words_after_verb(thing))
 
 
@@ -150,9 +152,9 @@ def _by_object(s: Statement) -> Proposals:
         yield s.propose(relation, value.name or value)
     elif s.verb == "drive" and thing and (thing.name or s.noun_sense(thing) == "vehicle"):
         if not (thing.is_name and s.people.is_person(thing.bare) and thing.first not in ("a", "an", "the")):
-            yield s.propose(relations.DRIVES, thing.name or thing)
-    elif s.sense == "keep" and s.is_concrete(thing) and (place := s.after("in", "on", "under", "at", "inside", "behind", "above")):
-        if s.is_concrete(place):
+            yield s.propose(relations.DRIVES, thing.model or thing, value_type="thing")
+    elif s.sense == "keep" and s.is_concrete(thing := s.implied_object or thing) and (place := s.after("in", "on", "under", "at", "inside", "behind", "above")):
+        if s.is_concrete(place) and (place.has_name or place.tokens[0].tag in ("DT", "PRP$")):
             where = f"{place.preposition} {s.words_after_verb(place).text}"
             yield s.propose(f"keeps {attribute_words(thing.bare.tokens)}", where, value_type="location")
     elif s.is_concrete(thing) and not leading_measure(thing):
@@ -165,18 +167,45 @@ def _by_object(s: Statement) -> Proposals:
 def measured_state(s: Statement) -> Proposals:
     """Any verb with a measure: "I work four days a week", "I've read ten books so far"."""
     tally = s.clause.tense == "perfect" or (s.clause.tense == "past" and bool(_TALLIES & s.clause.words))
-    if s.sense == "talk" or s.clause.negated or not (s.is_current or tally):
+    tally = tally or (s.sense == "amount" and s.verb != "come" and bool(s.object))
+    needed = s.verb == "need" and s.object.first[:1].isdigit() and s.is_personal(0.05)
+    if (s.sense in ("talk", *_TASTES) and not needed) or s.clause.negated or not s.parts or not (s.is_current or tally):
         return
     seen: set[str] = set()
     for measure in s.measures:
         scheduled = measure.type in ("weekday", "time", "frequency", "routine")
+        if _is_passing(s, measure) or s.noun_sense(measure.of) == "talk":
+            continue
         if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and seen):
             continue
         if (seen & {"quantity", "count", "money"}) or (measure.type == "number" and not _stands_alone(s, measure)):
             continue
+        if not scheduled and not _is_central(s, measure):
+            continue
         seen.add(measure.type)
         value_type = "count" if measure.type == "number" and not measure.of else value_type_of(measure)
         yield s.propose(_measured_attribute(s, measure), measure.text, value_type=value_type)
+
+
+def _is_passing(s: Statement, measure: Measure) -> bool:
+    """Whether it tells of this moment only: "I'm sitting here at 2am", "adding one more figure"."""
+    clause = s.clause
+    if not clause.progressive or clause.tense != "present" or clause.phases or s.is_about_now:
+        return False
+    if measure.type == "count":
+        return not clause.subject or not s.is_personal()
+    return measure.type in ("time", "number")
+
+
+def _is_central(s: Statement, measure: Measure) -> bool:
+    """Whether the verb is about the measure, which may otherwise be a detail: "torn between two options"."""
+    reach = 2 if _TALLIES & s.clause.words or measure.type != "count" else 1
+    lasted = measure.type == "duration" and measure.phrase.tokens[0] in s.after("for", dates=True).tokens
+    if lasted and not (s.object or s.implied_object or s.clause.progressive or s.is_current):
+        return False
+    if s.object and s.object.is_vague and not s.implied_object and not leading_measure(s.object):
+        return False
+    return any(measure.phrase.tokens[0] in part.tokens for part in s.parts[: reach + (measure.type == "duration")])
 
 
 def _stands_alone(s: Statement, measure: Measure) -> bool:
@@ -192,9 +221,9 @@ def _measured_attribute(s: Statement, measure: Measure) -> str:
     if ongoing:
         verb = third_person("have" if s.verb == "own" else s.verb)
     else:
-        verb = f"has been {clause.main.word}" if clause.progressive else f"has {clause.main.word}"
+        verb = f"has been {clause.main.word}" if clause.progressive else f"has {past_form(s.verb, participle=True)}"
     about = _measured_thing(s, measure)
-    if s.verb == "pay" and measure.type == "money" and about:
+    if about and ((s.verb == "pay" and measure.type == "money") or s.sense == "amount"):
         return attribute_words(about.bare.core.tokens)
     preposition = about.preposition if about is not measure.of else ""
     noun = attribute_words(about.bare.core.without(_LOOSE).tokens[-3:]) if about else ""
@@ -205,9 +234,13 @@ def _measured_attribute(s: Statement, measure: Measure) -> str:
 def _measured_thing(s: Statement, measure: Measure) -> Phrase:
     if measure.of and not measure.of.is_vague:
         return measure.of
+    if s.implied_object:
+        return s.implied_object
     for part in s.parts:
         own = [token for token in part.tokens if not any(token in other.phrase.tokens for other in s.measures)]
         rest = Phrase.of(own, part.preposition)
+        if part.preposition in ("as", "for") and part.head.endswith(("weeks", "months", "years")):
+            continue
         if part.preposition == "as" or (s.sense == "work" and part.preposition in ("at", "for")):
             break
         if rest and not rest.is_date and not rest.core.is_vague and rest.first not in ("each", "every", "about"):
@@ -220,12 +253,14 @@ def habit(s: Statement) -> Proposals:
     clause = s.clause
     stated = s.effect in ("begins", "ends")
     passing = clause.progressive and clause.tense == "present" and not stated
-    if not s.is_current or s.sense == "talk" or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
+    if not clause.subject and not clause.shares and clause.group[0].tag == "VBG":
+        return
+    if not s.is_current or s.sense in ("talk", "amount", *_TASTES) or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
         return
     value = s.words_after_verb()
-    if not s.parts and stated and clause.progressive:
+    if not value and stated and clause.progressive:
         yield s.propose(relations.PRACTISES, Phrase.of([clause.main]))
-    elif s.is_concrete(value) and (not passing or value.has_name or s.is_about_now):
+    elif s.is_concrete(value) and (not passing or (s.is_about_now and s.is_personal(-0.05)) or (value.has_name and s.sense == "other")):
         usual = stated or bool(_ROUTINE & clause.words)
         if s.is_personal(0.05 if usual else 0.0):
             yield s.propose(_verb_words(s, third_person(s.verb), value), value, kind="set")
@@ -237,18 +272,22 @@ def event(s: Statement) -> Proposals:
         return
     if clause.progressive and not (s.is_dated and "done" in clause.phases):
         return
-    value = s.words_after_verb()
+    value = s.implied_object if s.implied_object and (s.is_dated or s.sense == "acquire") else s.words_after_verb()
+    if s.implied_object and value is not s.implied_object:
+        return
     if (value or s.parts and not s.is_dated) and not s.is_concrete(value):
         return
-    if not value and clause.opener in ("which", "that", "who"):
+    if not value and s.verb in ("do", "have", "get", "make", "take"):
         return
     if not value and not (s.is_dated or s.verb in ("die", "graduate", "marry", "pass", "engage")):
         return
     if s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
-        governed = clause.phases or clause.passive
-        helpers = [t for t in clause.group if t.tag != "RB" and t.word not in FILLERS and t.word not in ("have", "has", "had")]
-        verb = " ".join(token.word for token in helpers) if governed else clause.main.word
-        yield s.propose(_verb_words(s, verb, value), value, kind="event", effect="holds")
+        verb = past_form(s.verb) if clause.phases or clause.main.tag != "VBD" or clause.tense == "perfect" else clause.main.word
+        if clause.passive:
+            verb = f"{'got' if 'got' in clause.group_words else 'was'} {clause.main.word}"
+        stranded = s.clause.rest[0].word if value is s.clause.gap and s.clause.rest and s.clause.rest[0].word == "to" else ""
+        words = f"{verb} {stranded}" if stranded else _verb_words(s, verb, value)
+        yield s.propose(words, value, kind="event", effect="holds")
 
 
 def _verb_words(s: Statement, verb: str, value: Phrase) -> str:
@@ -259,6 +298,9 @@ def _verb_words(s: Statement, verb: str, value: Phrase) -> str:
 def plan(s: Statement) -> Proposals:
     clause = s.clause
     value = s.words_after_verb()
+    if s.verb == "plan":
+        yield from planned_thing(s)
+        return
     if not value or s.sense == "talk" or not s.is_concrete(value) or s.verb == "be" and not s.is_dated:
         return
     dropped = clause.negated or "drop" in clause.phases

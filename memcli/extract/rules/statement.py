@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from memcli.extract import relations
 from memcli.extract.clauses import Clause
@@ -30,16 +32,19 @@ RELATION_OF_SENSE: dict[str, Relation | str] = {
     "school": relations.STUDIES_AT,
     "club": relations.MEMBER_OF,
     "hobby": relations.PRACTISES,
+    "gym": "gym",
     "phone": "phone",
     "computer": "laptop",
 }
 _ENTITY_OF_SENSE = {
     **dict.fromkeys(("place", "dwelling"), "place"),
-    **dict.fromkeys(("company", "school", "bank", "club"), "organisation"),
+    **dict.fromkeys(("company", "school", "bank", "club", "gym"), "organisation"),
     **dict.fromkeys(("vehicle", "phone", "computer", "software", "medicine"), "thing"),
 }
+RECORDS = word_set("best record pb pr score goal target pace")
+_DOSE = re.compile(r"(?:mg|mcg|µg|iu|units|(?:micro|milli)grams?)$", re.IGNORECASE)
+_DOSAGE = word_set("dose dosage of daily prescription medication meds")
 _LONGEST_VALUE = 14
-_PRESENT_MARKS = ("these days", "at the moment", "at present", "for good", "from now on")
 _UNSLOTTED = word_set("only main biggest next last first real whole other same best worst")
 
 
@@ -59,6 +64,12 @@ class Statement:
     people: People
     senses: Senses
 
+    @classmethod
+    def of_fragment(cls, sentence: Sentence, tokens: Sequence[Token], people: People, senses: Senses) -> Statement:
+        """Words without a verb, read as if they followed "I am"."""
+        verb = Token("", "am", tokens[0].start, tokens[0].start, "VBP")
+        return cls(sentence, Clause([verb], rest=list(tokens)), people.speaker, people, senses)
+
     @property
     def verb(self) -> str:
         return self.clause.verb
@@ -67,12 +78,14 @@ class Statement:
     def particle(self) -> str:
         """The "up" of "gave up" and of "gave it up"."""
         rest = self.clause.rest
+        if [token.word for token in rest[:2]] == ["up", "to"] and self.verb in ("see", "have", "read", "use"):
+            return ""
         for index, token in enumerate(rest[:5]):
-            if token.tag == "RP" or listed_verb(f"{self.verb} {token.word}"):
+            if (token.tag == "RP" and token.word != "that") or listed_verb(f"{self.verb} {token.word}"):
                 followed = index + 1 < len(rest) and rest[index + 1].tag not in ("IN", "TO", ".", "CC", "RB")
                 if index == 0 or (token.word in PARTICLES and not (followed and not rest[index + 1].date)):
                     return token.word
-            if token.tag in ("IN", "TO", "."):
+            if token.tag in ("IN", "TO", ".", "VBG"):
                 break
         return ""
 
@@ -86,7 +99,8 @@ class Statement:
     @cached_property
     def _split(self) -> tuple[list[Phrase], Phrase]:
         rest = list(self.clause.rest)
-        if self.particle and self.particle not in ("with", "into", "to", "in", "on", "for"):
+        takes_object = self.particle == "in" and self.sense in ("change", "stop")
+        if takes_object or self.particle not in ("", "with", "into", "to", "in", "on", "for"):
             rest.remove(next(token for token in rest if token.word == self.particle))
         return parts_after_verb(rest)
 
@@ -103,6 +117,13 @@ class Statement:
     def object(self) -> Phrase:
         first = next((part for part in self.parts if not part.is_date), Phrase())
         return Phrase() if first.preposition not in ("", "of") else first
+
+    @cached_property
+    def implied_object(self) -> Phrase:
+        """The noun that "it" stands for, or the one before "which I bought"."""
+        if self.object.words in (["it"], ["them"]):
+            return self.people.belonging_before(self.object.tokens[0])
+        return Phrase() if self.object or self.clause.passive else self.clause.gap
 
     def after(self, *prepositions: str, dates: bool = False) -> Phrase:
         """The first phrase that one of these prepositions introduces."""
@@ -121,10 +142,8 @@ class Statement:
     @cached_property
     def is_about_now(self) -> bool:
         """Whether it sets the present against the past, as "now" and "these days" do."""
-        words = [token.word for token in self.clause.tokens]
-        spelt = " ".join(words)
         since = any(token.date and token.date.relation == "since" for token in self.clause.tokens)
-        return since or bool(NOW & set(words)) or any(mark in spelt for mark in _PRESENT_MARKS)
+        return since or bool(NOW & self.clause.words)
 
     @cached_property
     def topic(self) -> str | None:
@@ -133,6 +152,13 @@ class Statement:
     @property
     def is_dated(self) -> bool:
         return any(token.date for token in self.clause.tokens)
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether it names a day that is still to come."""
+        tokens = (*self.clause.lead, *(token for part in self.parts for token in part.tokens))
+        starts = (token.date.anchor.start for token in tokens if token.date and token.date.relation != "until")
+        return any(start and start > self.sentence.said.date() for start in starts)
 
     @property
     def is_current(self) -> bool:
@@ -176,6 +202,8 @@ class Statement:
             return Phrase()
         start, end = kept[0].tokens[0].start, kept[-1].tokens[-1].end
         tokens = [token for token in self.clause.rest if start <= token.start < end]
+        if len(tokens) > 3 and tokens[-1].tag == "VBN" and kept[-1] is not self.parts[-1] and kept[-1].preposition:
+            tokens.pop()
         return Phrase.of(tokens[: _LONGEST_VALUE + 4], kept[0].preposition)
 
     def slot(self, phrase: Phrase) -> Slot | None:
@@ -211,6 +239,10 @@ class Statement:
         if isinstance(value, Phrase):
             value_type = value_type or self._type_of(value, relation)
             value = _value_text(value)
+        kind = kind or (relation.kind if relation else "state")
+        effect = effect or self.effect
+        if effect == "begins" and kind == "set" and self.clause.opener in ("since", "when", "after") and not self.is_dated:
+            effect = "holds"  # "Since I took up chess" does not tell of anything new.
         tokens = self.clause.tokens
         own = [token for token in tokens if token.start >= self.clause.group[0].start]
         return Proposal(
@@ -220,8 +252,8 @@ class Statement:
             subject=subject or (self.subject or self.people.speaker).name,
             attribute=relation.name if relation else str(attribute),
             value=value,
-            kind=kind or (relation.kind if relation else "state"),
-            effect=effect or self.effect,
+            kind=kind,
+            effect=effect,
             previous=_value_text(previous) if previous else None,
             value_type=value_type or "text",
         )
@@ -229,10 +261,7 @@ class Statement:
     def fill(self, slot: Slot, value: Phrase, *, effect: Effect | None = None, previous: Phrase | None = None) -> Proposal:
         """A value for a slot, which is a common relation if its name says so and the value is no measure."""
         if measure := leading_measure(value):
-            attribute = qualified(slot.attribute, measure.type)
-            old = leading_measure(previous) if previous else None
-            proposal = self.propose(attribute, measure.text, effect=effect, value_type=value_type_of(measure))
-            return replace(proposal, subject=slot.owner, previous=old.text if old else previous and previous.text or None)
+            return self.fill_measure(slot, measure, effect=effect, previous=previous)
         if value.is_date:
             weekday = value.words[-1].endswith("day") and len(value.tokens) == 1 and value.first != "today"
             attribute = qualified(slot.attribute, "weekday" if weekday else "date")
@@ -241,6 +270,18 @@ class Statement:
         relation = match_relation(slot.attribute)
         attribute_or_relation = relation if relation and relation.kind == "state" else slot.attribute
         return self.propose(attribute_or_relation, value, effect=effect, previous=previous, subject=slot.owner)
+
+    def fill_measure(self, slot: Slot, measure: Measure, *, effect: Effect | None = None, previous: Phrase | None = None) -> Proposal:
+        value_type, words = value_type_of(measure), slot.attribute.split()
+        if ":" in measure.text and RECORDS & set(words):
+            value_type = "duration"
+        attribute = qualified(slot.attribute, value_type)
+        if _DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
+            attribute = f"takes {' '.join(medicine)}"
+        old = leading_measure(previous) if previous else None
+        return self.propose(
+            attribute, measure.text, effect=effect, previous=old.phrase if old else previous, value_type=value_type, subject=slot.owner
+        )
 
     @property
     def effect(self) -> Effect:
@@ -272,7 +313,7 @@ def attribute_words(tokens: Sequence[Token]) -> str:
     """A noun phrase as the name of a slot: lower case but for names, and without "new" or "current"."""
     kept = [
         token.text if token.tag == "NNP" else token.word
-        for token, following in zip(tokens, [*tokens[1:], None], strict=True)
+        for token, following in zip_longest(tokens, tokens[1:])
         if token.word not in PASSING or (following and following.word == "account")
     ]
     return " ".join(kept).replace(" 's", "'s")

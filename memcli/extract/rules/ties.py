@@ -32,6 +32,8 @@ def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, previous: P
     job = s.after("as")
     if sense == "club" and s.noun_sense(job) != "job":
         yield s.propose(relations.MEMBER_OF, body, effect=effect, previous=previous)
+    elif sense == "gym" and body.is_name and not job:
+        yield s.propose("gym", body, effect=effect, previous=previous)
     elif sense == "school" and not job:
         yield s.propose(relations.STUDIES_AT, body, effect=effect, previous=previous)
     elif s.verb in ("sign", "subscribe", "register", "enrol", "enroll") and not job:

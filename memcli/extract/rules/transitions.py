@@ -28,10 +28,10 @@ _OWNING = word_set("sell scrap rehome give get pay")
 
 def transition(statement: Statement) -> Proposals:
     clause = statement.clause
-    happened = clause.tense != "present" or (clause.passive and not clause.progressive)
-    if not happened or clause.progressive or (clause.negated and statement.sense != "stop"):
+    happened = clause.tense != "present" or clause.passive or (clause.verb == "bring" and not clause.progressive)
+    if not happened or (clause.progressive and "done" not in clause.phases) or (clause.negated and statement.sense != "stop"):
         return
-    for rule in (_replacement, _new_value, _relocation, _switch, _ending, _beginning, _acquisition):
+    for rule in (_replacement, _new_value, _new_place, _relocation, _switch, _ending, _beginning, _acquisition):
         if proposals := list(rule(statement)):
             yield from proposals
             return
@@ -61,7 +61,7 @@ def _replacement(s: Statement) -> Proposals:
 
 def _exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     """The speaker has `new` in place of `old`, and the kind of thing tells which slot that is."""
-    sense = s.noun_sense(new)
+    sense = s.noun_sense(new) or ("medicine" if s.senses.could_be(new, "medicine") and not new.is_name else "")
     relation = RELATION_OF_SENSE.get(sense) or (RELATION_OF_SENSE.get(s.noun_sense(old)) if old else None)
     previous = old.bare.without(word_set("old")) if old and not old.is_vague else None
     if relation and (new.has_name or sense in ("medicine", "diet", "hobby", "vehicle", "job")):
@@ -89,6 +89,9 @@ def _new_value(s: Statement) -> Proposals:
         target = thing.phrase
     if not target and s.subject and not s.subject.is_person:
         target = s.subject.phrase
+    if target.first == "me" and not measured:
+        yield from (replace(p, subject=s.people.speaker.name) for p in _exchange(s, new, old))
+        return
     if target.first == "me" or (not target and s.subject):
         yield from _own_measure(s, new, old)
         return
@@ -100,9 +103,18 @@ def _new_value(s: Statement) -> Proposals:
         return
     elif (slot := s.slot(target)) and (measured or new.is_date or s.is_concrete(new)):
         if s.sense == "move" and not (measured or new.is_date or new.has_name):
-            yield s.propose(f"keeps {slot.attribute}", new, effect="begins", previous=old, value_type="location")
-        else:
-            yield s.fill(_singular_slot(slot), new, effect="begins", previous=old)
+            return
+        yield s.fill(_singular_slot(slot), new, effect="begins", previous=old)
+
+
+def _new_place(s: Statement) -> Proposals:
+    """ "I moved the piano into the study"."""
+    thing = s.implied_object or s.object
+    place = s.after("to", "into", "in", "onto", "above", "under", "behind", "beside")
+    if s.sense == "move" and s.is_concrete(thing) and s.is_concrete(place) and not place.has_name:
+        if thing.head not in _HOMES and s.noun_sense(thing) not in ("relative", "pet", "occasion") and (slot := s.slot(thing)):
+            where = f"{'in' if place.preposition in ('to', 'into') else place.preposition} {place.text}"
+            yield s.propose(f"keeps {slot.attribute}", where, effect="begins", value_type="location", subject=slot.owner)
 
 
 def _singular_slot(slot: Slot) -> Slot:
@@ -173,6 +185,8 @@ def _switch(s: Statement) -> Proposals:
 
 
 def _ending(s: Statement) -> Proposals:
+    if s.verb in _DISMISSALS and s.object.first == "me" and (s.verb != "let" or s.object.words[-1] == "go"):
+        yield s.propose(relations.WORKS_AT, "", effect="ends", subject=s.people.speaker.name)
     if not s.subject:
         return
     if s.sense == "part" and s.subject.is_person and not (s.verb == "split" and s.object):
@@ -215,7 +229,7 @@ def _given_up(s: Statement) -> Proposals:
         elif not s.is_place(target):
             yield from _exchange(s, successor, target)
         return
-    sense = s.noun_sense(target)
+    sense = "medicine" if s.particle == "off" and s.senses.could_be(target, "medicine") else s.noun_sense(target)
     if s.verb in ("leave", "drop", "close", "kill", "take", "fire") and not _can_be_left(s, target, sense):
         return
     relation: Relation | str = RELATION_OF_SENSE.get(sense) or relations.HAS
@@ -235,7 +249,7 @@ def _can_be_left(s: Statement, target: Phrase, sense: str) -> bool:
         return True
     if s.verb == "leave" and s.after("on", "in", "at", "with") and not target.is_name:
         return False
-    belonged = sense in ("company", "club", "bank", "hobby", "medicine", "software", "language", "carer")
+    belonged = sense in ("company", "club", "gym", "bank", "hobby", "medicine", "software", "language", "carer")
     return belonged or (target.is_name and not s.is_place(target) and not s.people.is_person(target))
 
 
@@ -264,6 +278,8 @@ def _beginning(s: Statement) -> Proposals:
             yield from tie_to(s, body, "begins")
         elif s.after("as"):
             yield from describe_person(s, s.after("as"), "begins")
+    elif s.verb in ("choose", "pick") and target.is_name and (purpose := s.after("for", "as")) and (slot := s.slot(purpose)):
+        yield s.fill(slot, target)
     elif s.sense == "start" and s.noun_sense(target) in ("hobby", "medicine", "diet"):
         yield s.propose(RELATION_OF_SENSE[s.noun_sense(target)], target, effect="begins")
     elif s.verb in ("put", "start") and target.first == "me" and s.senses.could_be(s.after("on"), "medicine"):
@@ -282,5 +298,5 @@ def _acquisition(s: Statement) -> Proposals:
         sense = "vehicle"
     if sense in ("vehicle", "phone", "computer"):
         model = s.aside.core if s.aside.core.has_name and not thing.has_name else thing
-        if model.name:
-            yield s.propose(RELATION_OF_SENSE[sense], model.name, effect="begins")
+        if model.model:
+            yield s.propose(RELATION_OF_SENSE[sense], model.model, effect="begins", value_type="thing")
