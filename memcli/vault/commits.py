@@ -73,13 +73,12 @@ class Commits:
             return
         try:
             status = self._git.status()
-            paths = [
-                path for path, code in status.items() if is_memory(path) and (staged_too or code[0] in " ?")
-            ]
-            if paths:
-                self._git.commit(paths, commit_message(HAND_EDITS, paths))
         except GitError:
             return  # The operation's own commit meets the same fault, and reports it.
+        paths = [path for path, code in status.items() if is_memory(path) and (staged_too or code[0] in " ?")]
+        if paths:
+            self.enqueue(commit_message(HAND_EDITS, paths), paths)
+            self.flush(quiet=True)
 
     def _save(self, queue: list[tuple[str, list[str]]]) -> None:
         if queue:

@@ -7,6 +7,7 @@ import datetime as dt
 import errno
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ from memcli.vault.transaction import Transaction
 
 _LONGEST_WAIT = 1800
 _QUIET_WAIT = 3
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class Vault:
@@ -93,24 +95,7 @@ class Vault:
 
     def scan(self) -> dict[str, tuple[int, int]]:
         """The modification time in nanoseconds and the size of each Markdown file, by relative path."""
-        stamps = {}
-        folders = [(os.fspath(self.root), "")]
-        while folders:
-            folder, prefix = folders.pop()
-            with contextlib.suppress(OSError), os.scandir(folder) as entries:
-                for entry in entries:
-                    name = entry.name
-                    if entry.is_dir(follow_symlinks=False):
-                        if not is_skipped_folder(name):
-                            folders.append((entry.path, f"{prefix}{name}/"))
-                    elif is_markdown_name(name) and (name.isascii() or _is_unicode(name)):
-                        try:
-                            if entry.is_file():
-                                status = entry.stat()
-                                stamps[prefix + name] = status.st_mtime_ns, status.st_size
-                        except OSError:
-                            continue
-        return stamps
+        return dict(_stamps(os.fspath(self.root), ""))
 
     def read(self, path: str) -> Record:
         """What a file holds. Forgettings are not applied, and a bad file never raises."""
@@ -290,5 +275,19 @@ class Vault:
             ) from error
 
 
-def _is_unicode(name: str) -> bool:
-    return not any("\ud800" <= character <= "\udfff" for character in name)
+def _stamps(folder: str, prefix: str) -> list[tuple[str, tuple[int, int]]]:
+    found: list[tuple[str, tuple[int, int]]] = []
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            name = entry.name
+            if not name.isascii() and _UNDECODED.search(name):
+                continue
+            try:
+                if entry.is_dir(follow_symlinks=False):
+                    found += () if is_skipped_folder(name) else _stamps(entry.path, f"{prefix}{name}/")
+                elif is_markdown_name(name) and entry.is_file():
+                    status = entry.stat()
+                    found.append((prefix + name, (status.st_mtime_ns, status.st_size)))
+            except OSError:  # Deleted just now, or not ours to read.
+                continue
+    return found

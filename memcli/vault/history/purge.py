@@ -15,10 +15,12 @@ from memcli.sentences import sentences
 from memcli.vault import names
 from memcli.vault.conversation_file import write_conversation
 from memcli.vault.forgotten import FORGET, Forgettings
+from memcli.vault.git import nul_split
 from memcli.vault.history.objects import read_objects, read_tree, require_history
 from memcli.vault.history.operations import operations
 from memcli.vault.history.rewrite import PURGE, Export, destroy_unreachable, restore_stashes
 from memcli.vault.history.text_merge import is_page, users_part
+from memcli.vault.identity import note_id
 from memcli.vault.parse import decode, encode, parse_conversation, stored_id
 
 if TYPE_CHECKING:
@@ -109,7 +111,8 @@ class _Plan:
         for path, blob in sorted(versions):
             if self._current.get(path) != blob and names.is_memory(path) and path != names.SETTINGS:
                 self._past[blob].append(path)
-        self._removed = self._removed_by(decisions)
+        # By name, since a page moves to another folder when its entity's type changes.
+        self._removed_names = {path.rpartition("/")[2] for path in self._removed_by(decisions)}
         self._sample: list[str] = []
         stated = [*words, *self._forgotten_words()]
         self._names = Phrases([*words, *map(names.slug, words), *map(names.safe_name, words)])
@@ -129,31 +132,48 @@ class _Plan:
         return message if b"\nMem-Operation: " in message else self._phrases.mask(message)
 
     def verify(self) -> list[str]:
-        """Reads every object that git still has, reachable or not."""
-        held = defaultdict(list)
-        for entry in self._git.run("ls-files", "--stage", "-z").split(b"\0")[:-1]:
-            description, _, path = decode(entry).partition("\t")
-            held[description.split()[1]].append(path)
-        for path, committed in read_tree(self._git, "HEAD").items():
-            held[committed.id].append(path)
+        """Reads every object that git still has, reachable or not. Returns the files that hold the words."""
+        held = self._held_blobs()
         listed = self._git.text(
             "cat-file", "--batch-all-objects", "--batch-check=%(objectname) %(objecttype)"
         )
-        blobs = [line.split()[0] for line in listed.splitlines() if line.endswith(" blob")]
-        remaining = {path for path in self._current if self._names.found_in(encode(path))}
-        stray = 0
-        for blob, data in read_objects(self._git, blobs):
-            if blob in held:
-                remaining.update(held[blob] if self._stated.found_in(data) else ())
-            else:
-                stray += self._phrases.found_in(data) or self._forgettings.is_gone(stored_id(data) or "")
-        if stray:
+        kinds = {line.split()[0]: line.split()[1] for line in listed.splitlines()}
+        remaining = {
+            path
+            for path in self._current
+            if self._names.found_in(encode(path)) or self._forgettings.is_gone(note_id(path))
+        }
+        former_names = self._former_names()
+        strays = 0
+        for identity, data in read_objects(self._git, kinds):
+            if identity in held:
+                remaining.update(held[identity] if self._stated.found_in(data) else ())
+            elif kinds[identity] == "tree":
+                strays += any(name in data for name in former_names)
+            elif kinds[identity] == "blob":
+                strays += self._phrases.found_in(data) or self._forgettings.is_gone(stored_id(data) or "")
+        if strays:
             self._vault.notify(
-                f"{stray} old version(s) of files that mem does not manage still hold the words. "
-                "`git log --all -S WORDS` finds them."
+                f"{strays} old objects still hold the words, in files that mem does not manage or in another "
+                "repository that this one borrows from. `git log --all -S WORDS` finds them."
             )
             remaining.add(".git")
         return sorted(remaining)
+
+    def _held_blobs(self) -> dict[str, list[str]]:
+        """The paths of each blob that is committed or staged now."""
+        held = defaultdict(list)
+        for entry in nul_split(self._git.run("ls-files", "--stage", "-z")):
+            description, _, path = entry.partition("\t")
+            held[description.split()[1]].append(path)
+        for path, blob in read_tree(self._git, "HEAD").items():
+            held[blob.id].append(path)
+        return held
+
+    def _former_names(self) -> set[bytes]:
+        """The names of the deleted files, as a tree object spells them."""
+        present = {path.rpartition("/")[2] for path in self._current}
+        return {encode(f"100644 {name}\0") for name in self._removed_names - present}
 
     def _removed_by(self, decisions: list[Decision]) -> set[str]:
         """The files that the forgetting itself deleted."""
@@ -194,7 +214,11 @@ class _Plan:
 
     def _clean(self, path: str, data: bytes) -> bytes | None:
         gone = path not in self._current
-        if path in self._removed or path in self._facts or (gone and self._names.found_in(encode(path))):
+        if (
+            (gone and path.rpartition("/")[2] in self._removed_names)
+            or path in self._facts
+            or (gone and self._names.found_in(encode(path)))
+        ):
             return None
         if (identity := stored_id(data)) in self._touched:
             conversation = parse_conversation(path, data)

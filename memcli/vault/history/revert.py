@@ -36,6 +36,8 @@ def last_operation(vault: Vault) -> Operation:
                 and operation.id not in undone
                 and _matters(vault, operation)
             ):
+                if any(later.name == HAND_EDITS for later in history[: history.index(operation)]):
+                    vault.notify("Edits made outside mem since then are not part of it, and stay.")
                 return operation
     raise VaultError("There is nothing to undo.")
 
