@@ -66,6 +66,8 @@ class Conversation:
     """The area of life that the user chose for it, if they chose one."""
     own: bool = False
     """True for the user's own Markdown, which is indexed where it lies and never rewritten."""
+    source_date: dt.date | None = None
+    """The source's own date, where the user gave another. It only serves to recognise the source again."""
 
     def said_at(self, turn: Turn) -> dt.datetime:
         return turn.time or dt.datetime.combine(self.date, self.time or dt.time())

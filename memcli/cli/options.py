@@ -30,6 +30,30 @@ def open_memory() -> Memory:
     return click.get_current_context().with_resource(Memory.open(vault_path(), notify=notice))
 
 
+def open_or_make_memory(dry_run: bool = False) -> Memory:
+    """Like `open_memory`, but makes the vault if there is none. A dry run gets a throwaway one."""
+    import tempfile
+
+    from memcli.memory import Memory
+
+    context, path = click.get_current_context(), vault_path()
+    if Memory.exists(path):
+        return open_memory()
+    if dry_run:
+        path = Path(context.with_resource(tempfile.TemporaryDirectory()))
+    elif path.is_dir() and any(not child.name.startswith(".") for child in path.iterdir()):
+        return open_memory()  # Its error points to `mem init`: a folder is never adopted by accident.
+    try:
+        memory = context.with_resource(Memory.create(path, notify=notice))
+    except MemError:
+        if Memory.exists(path):  # Another command made it at the same moment.
+            return open_memory()
+        raise
+    if not dry_run:
+        notice(f"Made a new vault in {memory.path}.")
+    return memory
+
+
 class IsoDay(click.ParamType):
     name = "YYYY-MM-DD"
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memcli.index.corpus import Corpus
     from memcli.index.update import Stamp, Update
 
-LAYOUT = 2
+LAYOUT = 3
 """Raised with any change to what the cache holds, the graph's tables included."""
 
 _CATALOGUE = "catalogue.sqlite"
@@ -101,6 +101,11 @@ class Index(Catalogue):
                 self.close()
                 raise self._unwritable(error) from error
 
+    @property
+    def needs_scrubbing(self) -> bool:
+        """True after a forgetting that arrived by `git pull`, or whose command was killed."""
+        return bool(self.get("unscrubbed"))
+
     def scrub(self) -> None:
         """Leaves no word of anything that was deleted in any file of the cache."""
         with self._home.locked():
@@ -111,6 +116,7 @@ class Index(Catalogue):
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             if self._build:
                 self._home.publish(self._build)
+            self.set("unscrubbed", "")
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

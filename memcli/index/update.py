@@ -151,6 +151,8 @@ class Update:
                 column("SELECT id FROM conversations WHERE date_source = 'first seen'")
             )
         if FORGET in kinds:
+            if column("SELECT 1 FROM segments LIMIT 1"):  # A first build never held the words.
+                self._catalogue.set("unscrubbed", "yes")
             self._conversations.update(column("SELECT id FROM conversations WHERE own OR masked"))
             self._conversations.update(
                 column(

@@ -65,7 +65,7 @@ class Tools:
         return self._memory.ask(question, self._last(today))
 
     def changes(self, since: Day = None, until: Day = None, limit: Limit = 50) -> Changes:
-        """List what changed in the user's life in a period, with the values before and after, oldest first."""
+        """List what changed in the user's life in a period, with before and after, oldest first."""
         found = self._memory.changes(self._first(since), self._last(until))
         kept = sorted(found, key=lambda change: -change.importance)[:limit]
         return Changes(sorted(kept, key=lambda change: change.date), len(found) - len(kept))

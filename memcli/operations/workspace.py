@@ -46,7 +46,10 @@ class Workspace:
         """Brings the index up to date with the files. It never waits for another process's long write."""
         if not self._writing:
             self.vault.recover_if_idle()
-        self.index.refresh(writer_is_busy=not self._writing and self.vault.interrupted)
+        writer_is_busy = not self._writing and self.vault.interrupted
+        self.index.refresh(writer_is_busy=writer_is_busy)
+        if not (self._writing or writer_is_busy) and self.index.needs_scrubbing:
+            self.index.scrub()
 
     @contextmanager
     def writing(self, operation: str, run: str | None = None) -> Iterator[Transaction]:

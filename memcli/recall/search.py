@@ -24,15 +24,15 @@ __all__ = ["Evidence", "Query", "Retriever", "Stages"]
 
 WEIGHTS = {
     "keywords": 0.35,
-    "vectors": 0.7,
+    "vectors": 0.9,
     "conversation": 0.5,
     "topic": 0.4,
     "substance": 0.8,
-    "previous": 0.3,
-    "next": 0.25,
+    "previous": 0.22,
+    "next": 0.2,
     "speaker": 3.0,
     "period": 3.5,
-    "role": 1.0,
+    "role": 1.5,
     "boost": 1.0,
     "reranker": 0.5,
 }

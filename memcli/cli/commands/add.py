@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from memcli.cli.commands.enrich import describe
-from memcli.cli.options import FIRST_DAY, json_option, open_memory, vault_path
+from memcli.cli.options import FIRST_DAY, json_option, open_or_make_memory
 from memcli.cli.output import echo, notice, plural, print_json, progress
 
 if TYPE_CHECKING:
-    from memcli.memory import Memory
     from memcli.operations.add import AddReport
 
 _MOST_LISTED = 20
@@ -57,7 +56,7 @@ def command(
     paths = [Path(source) for source in sources if source != "-"]
     if text is None and "-" not in sources and not any(path.exists() for path in paths):
         raise click.ClickException(f"{paths[0]} does not exist. Check the path, or use --text to add words.")
-    memory = _open_or_make(dry_run)
+    memory = open_or_make_memory(dry_run)
     with progress() as show:
         report = memory.add(
             paths,
@@ -89,24 +88,6 @@ def print_report(report: AddReport, *, as_json: bool = False) -> None:
     echo(_counts(report))
     for line in describe(report.enrichment) if report.enrichment else ():
         echo(line)
-
-
-def _open_or_make(dry_run: bool) -> Memory:
-    import tempfile
-
-    from memcli.memory import Memory
-
-    context, path = click.get_current_context(), vault_path()
-    if Memory.exists(path):
-        return open_memory()
-    if dry_run:
-        path = Path(context.with_resource(tempfile.TemporaryDirectory()))
-    elif path.is_dir() and any(path.iterdir()):
-        return open_memory()  # Its error points to `mem init`: a folder is never adopted by accident.
-    memory = context.with_resource(Memory.create(path, notify=notice))
-    if not dry_run:
-        notice(f"Made a new vault in {memory.path}.")
-    return memory
 
 
 def _list(messages: list[str]) -> None:
