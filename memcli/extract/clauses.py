@@ -88,6 +88,8 @@ class Clause:
     def tense(self) -> Tense:
         verbs = [token for token in self.group if token.is_verb] or self.group
         first = verbs[0]
+        if self.looks_back:
+            return "past"
         if first.word == "been" or (first.word in ("have", "has") and verbs[1:] and verbs[1].word != "got"):
             return "perfect"
         if first.tag in ("VBD", "VBN") or (first.word in UNCHANGING and first.word not in ("read", "put")):
@@ -96,7 +98,14 @@ class Clause:
 
     @property
     def progressive(self) -> bool:
-        return self.main.tag == "VBG"
+        return self.main.tag == "VBG" and not (self.looks_back and not self.phases)
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether it is like "since moving house" or "having left", whose subject is the main clause's."""
+        first = self.group[0]
+        helped = first.word == "having" and self.main is not first
+        return not self.subject and first.tag == "VBG" and (helped or self.opener in ("since", "after"))
 
     @property
     def passive(self) -> bool:
@@ -147,6 +156,10 @@ def split_clauses(tokens: Sequence[Token]) -> list[Clause]:
         floor = index = end
     if clauses:
         clauses[-1].rest = list(tokens[floor:])
+    for number, clause in enumerate(clauses):
+        if clause.looks_back:
+            neighbours = reversed(clauses[:number]) if number else clauses[1:]
+            clause.shares = next((other for other in neighbours if other.subject and not other.relative), None)
     return clauses
 
 
@@ -170,6 +183,8 @@ def _opens_group(tokens: Sequence[Token], index: int, clauses: list[Clause]) -> 
     previous = next((t for t in reversed(tokens[max(0, index - 3) : index]) if t.tag not in ("RB", "UH")), None)
     if token.is_finite:
         return previous is None or previous.tag not in ("TO", "DT", "PRP$") or previous.word in ("that", "this")
+    if token.tag == "VBG" and (token.word == "having" or (previous and previous.word in ("since", "after"))):
+        return previous is None or previous.word in ("since", "after", ",")
     if previous is None or (not clauses and (previous.date or previous.word in _PAUSES or previous.tag == "CC")):
         return True
     if previous.tag == "CC" and clauses:

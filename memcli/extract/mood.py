@@ -49,6 +49,10 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
         return "asked"
     if inherited := previous and _inherited(clause, previous):
         return inherited
+    if clause.looks_back and clause.opener == "after" and clause.shares and clause.shares.tense == "present":
+        return "wished"
+    if clause.tense == "past" and {"going", "planned", "planning", "intended", "about"} & set(clause.group_words) and "plan" in clause.phases:
+        return "wished"
     if clause.opener in ("when", "once", "before", "after") and clause.tense != "past":
         return "wished"
     if _HEDGES & (lead | set(clause.group_words)):
@@ -81,6 +85,8 @@ def _inherited(clause: Clause, previous: Clause) -> Mood | None:
     """The mood that a clause takes from the one that it depends on or continues."""
     lead = {token.word for token in clause.lead}
     opener = clause.opener
+    if clause.looks_back:
+        return "supposed" if previous.mood == "supposed" else None
     aside = clause.follows_pause and opener in ("who", "which")
     if opener in _TAKEN_AS_TRUE or aside or lead & {"but", ";", "-"} or {"now", "that"} <= lead:
         return None

@@ -134,6 +134,8 @@ class People:
         if not clause.subject:
             return self.speaker if _leaves_out_i(clause) else None
         referent = self.resolve(clause.subject)
+        if clause.subject.words == ["it"] and (thing := self._object_before(clause)):
+            referent = Referent(thing.text, "thing", thing)
         if referent and referent.kind in ("thing", "named"):
             self._last_thing = referent
         return referent
@@ -229,6 +231,18 @@ class People:
         if not determined:
             return len(phrase.tokens) == 1 and listed_noun(phrase.first) in ("relative", "carer")
         return self._senses.noun(phrase) in (*PEOPLE, "pet")
+
+    def _object_before(self, clause: Clause) -> Phrase:
+        """What "it" is in "Got a new car! It's a Volvo" and "I have a class soon - it's every two weeks"."""
+        assert self._sentence
+        earlier = [token for token in self._sentence.tokens if token.start < clause.subject.tokens[0].start]
+        same_turn = self._previous and self._previous.turn is self._sentence.turn
+        tokens = earlier if any(token.is_noun for token in earlier) else self._previous.tokens if self._previous and same_turn else []
+        for index, token in enumerate(tokens):
+            had = tokens is earlier and index and tokens[index - 1].word in ("have", "got") and token.word in ("a", "an")
+            if (token.word == "new" or had) and (end := noun_phrase_end(tokens, index)) > index:
+                return Phrase.of([Token("my", "my", token.start, token.start, "PRP$"), *tokens[index + bool(had) : end]])
+        return Phrase()
 
     def _holds_last_thing(self, sentence: Sentence) -> bool:
         return self._last_thing is not None and self._last_thing.phrase.tokens[0] in sentence.tokens

@@ -94,6 +94,8 @@ class Phrase:
         """Whether it means nothing outside its conversation: "it", "those", "your idea"."""
         if self.first in ("your", "these", "those", "that", "such", "any"):
             return True
+        if "best" in self.words and self.head == "time":
+            return False
         if self.head in ("time", "way", "thing", "things") and len(self.core.tokens) == len(self.tokens) and self.tokens[0].tag == "DT":
             return True
         return not any(
@@ -173,7 +175,8 @@ def parts_after_verb(tokens: Sequence[Token]) -> tuple[list[Phrase], Phrase]:
             preposition = f"{preposition} {token.word}".strip() if not current else token.word
             current = []
         elif not _is_filler(tokens, index):
-            if current and bool(token.date) != bool(current[-1].date) and current[-1].word not in ARTICLES:
+            after_name = bool(current) and current[-1].tag == "NNP" and token.tag == "CD"
+            if after_name or (current and bool(token.date) != bool(current[-1].date) and current[-1].word not in ARTICLES):
                 parts.append(Phrase.of(current, preposition))
                 current, preposition = [], ""
             current.append(token)

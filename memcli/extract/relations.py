@@ -45,7 +45,7 @@ WORKS_AT = Relation(
 )  # fmt: skip
 WORKS_AS = Relation(
     "works as", "state", None, "Work", "work as",
-    "job, job title, occupation, profession, position, working as, promoted to",
+    "job, title, job title, occupation, profession, position, working as, promoted to",
 )  # fmt: skip
 REPORTS_TO = Relation("reports to", "state", "person", "Work", "report to", "manager, boss, line manager")
 STUDIES_AT = Relation("studies at", "state", "organisation", "Learning", "study at", "student at, school")

@@ -93,7 +93,7 @@ def _begins_predicate(tokens: Sequence[Token], index: int) -> bool:
         return False
     if following.tag in ("VBG", "VBN", "VBD"):
         after = _next_word(tokens, tokens.index(following))
-        return following.word in ("been", "got") or (after is not None and after.tag in ("TO", "DT", "PRP$"))
+        return following.word in ("been", "got") or (after is not None and (after.tag in ("DT", "PRP$", "RP", "NNP") or after.word in ("to", "into", "from", "in")))
     if following.is_noun and "now" in (tokens[-1].word, tokens[-2].word):
         return not any(t.is_finite for t in tokens)
     return following.tag in ("DT", "PRP$") or (following.tag in ("IN", "CD") and not any(t.is_finite for t in tokens))
@@ -126,6 +126,8 @@ def _settle_noun(tokens: Sequence[Token], index: int) -> None:
     following = tokens[index + 1].tag if index + 1 < len(tokens) else "."
     if token.word in NUMBER_WORDS and token.word != "one" and token.tag != "NNP":
         token.tag = "CD"
+    elif index and token.tag == "JJ" and tokens[index - 1].word in ("my", "our") and following in ("IN", "TO", "VBZ", "VBD"):
+        token.tag = "NN"
     elif index and token.tag[:2] in ("JJ", "VB") and listed_noun(token.word) not in (None, "diet", "talk"):
         closes_phrase = tokens[index - 1].tag in ("DT", "PRP$", "JJ") and following[:2] not in ("NN", "JJ")
         if closes_phrase and tokens[index - 1].word not in ("that", "this"):

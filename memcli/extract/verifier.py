@@ -25,6 +25,7 @@ _NUMBERS = {
     word: str(number)
     for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
 }
+_OVER = word_set("off over done finished through last")
 _PRONOUN_REACH = 7
 _LONGEST_VALUE = 200
 _TAKEN_FOR_GRANTED = (relations.ROLE.name, relations.HAS_PET.name)
@@ -189,7 +190,7 @@ def _polarity_fits(fact: Proposal, clause: Clause) -> bool:
     if fact.effect == "denies":
         return clause.negated
     if fact.effect == "ends":
-        stopped = clause.negated or clause.no_longer or bool(clause.phases) or "off" in clause.words
+        stopped = clause.negated or clause.no_longer or bool(clause.phases or clause.words & _OVER)
         return stopped or clause.passive or (clause.tense != "present" and sense not in ("join", "start", "acquire"))
     if clause.negated or clause.no_longer:
         return fact.attribute == relations.DISLIKES.name

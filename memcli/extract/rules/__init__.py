@@ -53,7 +53,7 @@ def _read(s: Statement) -> list[Proposal]:
         return _first(s, being.person_is, doing.common_relation, doing.event)
     if states := [*doing.common_relation(s), *doing.measured_state(s)]:
         return states
-    return _first(s, doing.planned_thing, doing.habit, doing.event)
+    return _first(s, doing.planned_thing, doing.provider, doing.habit, doing.event)
 
 
 def _is_human(s: Statement, name: Phrase) -> bool:

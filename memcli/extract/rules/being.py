@@ -26,6 +26,7 @@ _ADJECTIVES: dict[tuple[str, str], Relation] = {
 }
 _STANDINGS = word_set("single divorced widowed pregnant retired unemployed self-employed married engaged sober")
 _PLACING = word_set("in on under above behind inside beside near at by")
+_POSTINGS = word_set("shift shifts team ward unit plan tier tariff contract")
 _WEIGHTS = ("kg", "kgs", "kilos", "lb", "lbs", "pounds", "stone")
 
 
@@ -38,9 +39,13 @@ def person_is(s: Statement) -> Proposals:
             value = s.after(preposition) or Phrase(s.object.tokens[s.object.words.index(preposition) + 1 :] if preposition in s.object.words else ())
             yield from (s.propose(relation, item.name or item) for item in value.items() if s.is_concrete(item))
             return
+    if s.verb == "make" and s.object.words == ["redundant"]:
+        yield s.propose(relations.WORKS_AT, s.after("by", "from", "at") or "", effect="ends")
     if not s.is_current:
         return
-    if standing := next((t for t in (s.clause.main, *s.object.tokens[-1:]) if t.word in _STANDINGS), None):
+    if {"done", "finished", "through"} & set(words[:2]) and s.after("with").has_name:
+        yield s.propose(relations.PRACTISES, s.after("with"), effect="ends")
+    elif standing := next((t for t in (s.clause.main, *s.object.tokens[-1:]) if t.word in _STANDINGS), None):
         yield s.propose(relations.IS, Phrase.of([standing]))
     elif s.verb != "be":
         return
@@ -81,6 +86,8 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
             yield from _standing_at(s, measure)
     elif part.is_vague:
         return
+    elif preposition == "on" and (part.head in _POSTINGS and len(part.bare.tokens) > 1 or part.words in (["nights"], ["days"])):
+        yield s.propose("works" if len(part.tokens) == 1 else part.head.removesuffix("s"), part.bare)
     elif preposition == "from" and s.is_place(part):
         yield s.propose(relations.COMES_FROM, part)
     elif preposition == "on" and (sense == "diet" or s.senses.could_be(part, "medicine")):
@@ -100,6 +107,8 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
             if not s.after("for", "on", "until") or s.clause.tense == "perfect":
                 named = (other for other in s.parts if other.preposition == "in" and other.is_name)
                 yield s.propose(relations.LIVES_IN, next(named, part))
+        elif preposition == "with" and part.is_name and s.people.is_person(part.bare):
+            return
         elif preposition == "with" and part.is_name and s.topic != "Work":
             banked = s.topic == "Money"
             yield s.propose(relations.BANKS_WITH if banked else relations.USES, part)
@@ -110,6 +119,8 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
 def _standing_at(s: Statement, measure: Measure) -> Proposals:
     if measure.type == "quantity" and measure.phrase.words[-1].endswith(_WEIGHTS):
         attribute = "weight"
+    elif measure.type == "money" and not measure.of and s.after("on"):
+        attribute = "pay"
     elif measure.type == "quantity" and measure.of:
         attribute = f"takes {attribute_words(measure.of.bare.tokens)}"
     else:
@@ -133,7 +144,7 @@ def thing_has_value(s: Statement) -> Proposals:
         slot = Slot(s.subject.name, attribute_words(s.measures[0].of.bare.tokens[-2:]))
     if s.verb == "be" and s.clause.rest and s.clause.rest[0].word == "off" and not s.parts:
         yield s.propose(relations.PLANS, phrase.bare, effect="ends", subject=s.people.speaker.name)
-    elif s.measures:
+    elif s.measures and slot.attribute != "address":
         yield from _measured(s, slot, linking)
     elif s.verb == "be" or s.clause.passive:
         yield from _identified(s, slot)
@@ -186,6 +197,8 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
             yield s.fill(role, phrase.core)
     elif value.is_name or (value.name and value.first in ("a", "an")):
         yield s.fill(slot, value.name)
+    elif value.first in ("a", "an") and value.model and listed_noun(slot.attribute) in ("vehicle", "phone", "computer"):
+        yield s.fill(slot, value.model)
     elif slot.attribute == "home" and s.after("in").is_name:
         yield s.fill(slot, s.after("in"))
     elif "favourite" in phrase.words or "favorite" in phrase.words or phrase.head in ("goal", "job", "title", "address"):

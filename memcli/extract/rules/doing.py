@@ -21,6 +21,8 @@ _TASTES = {"like": relations.LIKES, "dislike": relations.DISLIKES, "prefer": rel
 _TALLIES = word_set("already now total altogether since")
 _LOOSE = word_set("different new more ones them those these total other whole")
 _MEASURED_BY_VERB = {"weigh": "weight", "earn": "pay"}
+_PROVIDING = word_set("from through via on at with for")
+_SHIFTS = word_set("nights days weekends evenings mornings earlies lates")
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
 
 
@@ -31,7 +33,7 @@ def common_relation(s: Statement) -> Proposals:
         return
     if s.sense == "reside" or (s.verb == "rent" and s.noun_sense(s.object) == "dwelling"):
         yield from _residence(s)
-    elif s.sense == "work" or (s.verb == "teach" and s.after("at")):
+    elif s.sense == "work" or (s.verb in ("teach", "consult") and s.after("at", "for").has_name) or (s.verb == "do" and s.object.head in _SHIFTS):
         yield from _work(s)
     elif s.sense in _TASTES or (s.verb in ("stand", "bear") and s.clause.modal):
         yield from _taste(s)
@@ -68,7 +70,7 @@ def _work(s: Statement) -> Proposals:
     project = s.after("on")
     if s.is_concrete(project) and not leading_measure(project) and project.tokens[0].tag != "VBG" and s.is_personal(0.03):
         yield s.propose(relations.WORKS_ON, s.words_after_verb(project, short=True))
-    way = next((t for t in s.clause.rest[:3] if t.word in ("remotely", "part-time", "full-time", "nights", "days")), None)
+    way = next((t for t in s.clause.rest[:3] if t.word in _SHIFTS | {"remotely", "part-time", "full-time"}), None)
     if way and not s.measures:
         yield s.propose("works", Phrase.of([way]))
     elif s.after("from").head == "home" and not s.measures:
@@ -92,7 +94,8 @@ def _study(s: Statement) -> Proposals:
     if not s.clause.subject and not s.clause.shares and s.verb != "study":
         return
     school = s.after("at", "to") or (s.object if s.verb == "attend" else Phrase())
-    if school and (s.noun_sense(school) == "school" or (s.sense == "study" and school.is_name)):
+    schooled = s.sense == "study" or s.verb == "attend" or s.is_of_child
+    if school and (s.noun_sense(school) == "school" or (schooled and school.has_name and school.tokens[0].tag == "NNP" and not s.clause.progressive and s.noun_sense(school) not in ("club", "gym"))):
         if school.has_name:
             yield s.propose(relations.STUDIES_AT, school)
     elif school.has_name and s.noun_sense(school) in ("club", "gym") and not s.clause.progressive:
@@ -104,7 +107,7 @@ def _study(s: Statement) -> Proposals:
 
 def _possession(s: Statement) -> Proposals:
     thing = s.object
-    if not s.is_concrete(thing) or (s.clause.progressive and s.verb == "have"):
+    if not s.is_concrete(thing) or thing.first == "it" or (s.clause.progressive and s.verb == "have"):
         return
     if thing.first == "no":
         if len(thing.tokens) < 4:
@@ -112,7 +115,9 @@ def _possession(s: Statement) -> Proposals:
         return
     sense = s.noun_sense(thing)
     counted = leading_measure(thing)
-    if sense == "condition":
+    if thing.head in ("job", "role", "position") and s.after("at", "with", "as"):
+        yield from employment(s, s.after("at", "with"), s.after("as"), "begins" if "new" in thing.words else None)
+    elif sense == "condition":
         yield s.propose(relations.CONDITION, thing)
     elif sense == "pet" and not thing.name and not s.people.appositions and not counted:
         yield s.propose(relations.HAS_PET, thing)
@@ -150,6 +155,8 @@ def _by_object(s: Statement) -> Proposals:
     if s.verb in linked and s.is_concrete(linked[s.verb][1]):
         relation, value = linked[s.verb]
         yield s.propose(relation, value.name or value)
+    elif s.verb == "drive" and (s.clause.progressive and s.is_dated and not s.is_about_now or "rental" in thing.words):
+        return
     elif s.verb == "drive" and thing and (thing.name or s.noun_sense(thing) == "vehicle"):
         if not (thing.is_name and s.people.is_person(thing.bare) and thing.first not in ("a", "an", "the")):
             yield s.propose(relations.DRIVES, thing.model or thing, value_type="thing")
@@ -162,6 +169,24 @@ def _by_object(s: Statement) -> Proposals:
         for item in thing.items() if s.verb in fits else ():
             if s.senses.could_be(item, fits[s.verb]):
                 yield s.propose(RELATION_OF_SENSE.get(fits[s.verb], relations.SPEAKS), item)
+
+
+def provider(s: Statement) -> Proposals:
+    """A name that fills a place in someone's routine: "we get our flour from Hovis", "I host on Fly"."""
+    source = next((part for part in s.parts[:2] if part.preposition in _PROVIDING and part.is_name), Phrase())
+    if not s.is_current or s.sense in ("talk", *_TASTES) or s.verb in ("be", "have", "go", "come", "stay"):
+        return
+    if s.clause.progressive and s.clause.tense == "present" and not s.is_about_now and not s.clause.phases:
+        return
+    if s.verb == "see" and s.object.is_name and (purpose := s.after("for")) and not purpose.is_vague:
+        yield s.propose(f"sees for {attribute_words(purpose.bare.tokens)}", s.object)
+    elif source and s.noun_sense(source) != "club" and not (s.object and s.object.is_vague):
+        if source.preposition == "with" and s.people.could_be_person(source.bare):
+            return
+        verb = "gets" if source.preposition == "from" and s.object else third_person(s.verb)
+        words = (verb, s.particle, attribute_words(s.object.bare.core.tokens), source.preposition)
+        if s.is_personal(0.08):
+            yield s.propose(" ".join(dict.fromkeys(filter(None, words))), source, previous=s.after("instead of"))
 
 
 def measured_state(s: Statement) -> Proposals:
@@ -194,7 +219,8 @@ def _is_passing(s: Statement, measure: Measure) -> bool:
         return False
     if measure.type == "count":
         return not clause.subject or not s.is_personal()
-    return measure.type in ("time", "number")
+    stay = measure.type == "duration" and measure.phrase.tokens[0] in s.after("for", dates=True).tokens
+    return stay or measure.type == "time" or (measure.type == "number" and bool(measure.of))
 
 
 def _is_central(s: Statement, measure: Measure) -> bool:
@@ -236,6 +262,8 @@ def _measured_thing(s: Statement, measure: Measure) -> Phrase:
         return measure.of
     if s.implied_object:
         return s.implied_object
+    if s.object and (named := [a.name for a in s.people.appositions if a.name.tokens[0] in s.object.tokens]):
+        return named[0]
     for part in s.parts:
         own = [token for token in part.tokens if not any(token in other.phrase.tokens for other in s.measures)]
         rest = Phrase.of(own, part.preposition)
@@ -253,7 +281,7 @@ def habit(s: Statement) -> Proposals:
     clause = s.clause
     stated = s.effect in ("begins", "ends")
     passing = clause.progressive and clause.tense == "present" and not stated
-    if not clause.subject and not clause.shares and clause.group[0].tag == "VBG":
+    if (not clause.subject and not clause.shares and clause.group[0].tag == "VBG") or s.object.first == "it":
         return
     if not s.is_current or s.sense in ("talk", "amount", *_TASTES) or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
         return
@@ -262,7 +290,7 @@ def habit(s: Statement) -> Proposals:
         yield s.propose(relations.PRACTISES, Phrase.of([clause.main]))
     elif s.is_concrete(value) and (not passing or (s.is_about_now and s.is_personal(-0.05)) or (value.has_name and s.sense == "other")):
         usual = stated or bool(_ROUTINE & clause.words)
-        if s.is_personal(0.05 if usual else 0.0):
+        if s.is_personal(0.1 if stated else 0.05 if usual else 0.0):
             yield s.propose(_verb_words(s, third_person(s.verb), value), value, kind="set")
 
 

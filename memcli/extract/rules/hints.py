@@ -13,11 +13,13 @@ from memcli.extract.reading import Sentence
 from memcli.extract.rules.statement import Proposals, Statement
 from memcli.extract.senses import Senses
 from memcli.extract.tokens import Token
+from memcli.records import Effect
 
-_RELATIONS = {"home": relations.LIVES_IN, "job": relations.WORKS_AT, "car": relations.DRIVES}
+_RELATIONS = {"home": relations.LIVES_IN, "job": relations.WORKS_AT, "ex-job": relations.WORKS_AT, "car": relations.DRIVES}
 _BEFORE_NAME = {
     "home": word_set("in to of is call made"),
     "job": word_set("at with to"),
+    "ex-job": word_set("at with"),
     "car": word_set("a an the my our new"),
 }
 _PAUSES = word_set(", ; : - ! ...")
@@ -25,7 +27,9 @@ _PAUSES = word_set(", ; : - ! ...")
 
 def hinted(s: Statement) -> Proposals:
     """For a clause that the rules found no state in."""
-    if s.clause.negated or s.clause.phases or (s.subject and s.subject.kind == "named"):
+    if s.clause.negated or s.clause.phases or s.is_ahead or (s.subject and s.subject.kind == "named"):
+        return
+    if not s.subject and s.clause.subject.first in ("he", "she", "they", "you"):
         return
     subject = s.subject if s.subject and s.subject.is_person else s.people.speaker
     tokens = sorted(set(s.clause.tokens), key=lambda token: token.start)
@@ -36,7 +40,7 @@ def hinted(s: Statement) -> Proposals:
             continue
         hint = s.senses.hint(f"{spell(_since_pause(tokens[:start]))} X {spell(_until_pause(tokens[end:]))}".strip())
         if hint in _RELATIONS and before in _BEFORE_NAME[hint] and _may_be(s, name, hint):
-            effect = "begins" if s.clause.tense == "past" else "holds"
+            effect: Effect = "ends" if hint == "ex-job" else "begins" if s.clause.tense == "past" else "holds"
             yield s.propose(_RELATIONS[hint], name, subject=subject.name, effect=effect)
             return
 

@@ -43,7 +43,7 @@ def _line(s: Statement) -> Proposals:
         return
     effect = "begins" if old else "holds"
     separated = tokens[cut].word in _SEPARATORS
-    if (measure := leading_measure(new)) and (separated or measure.type not in ("number", "count") or label.head in _LABELS):
+    if label.head != "address" and (measure := leading_measure(new)) and (separated or measure.type not in ("number", "count") or label.head in _LABELS):
         yield s.fill_measure(slot, measure, effect=effect, previous=old)
     elif separated and (new.is_name or new.is_date or label.head == "address"):
         if announced or match_relation(slot.attribute) or listed_noun(label.head) == "carer" or new.is_date:
@@ -59,7 +59,7 @@ def _in_passing(sentence: Sentence, measure: Measure, people: People, senses: Se
         return
     clause = next((clause for clause in sentence.clauses if tokens[link] in clause.tokens), None)
     start = noun_phrase_start(tokens, link)
-    if start > 1 and tokens[start - 1].tag == "IN" and not _LABELS & {t.word for t in tokens[start:link]}:
+    while start > 1 and tokens[start - 1].tag in ("IN", "TO") and not _LABELS & {t.word for t in tokens[start:link]}:
         start = noun_phrase_start(tokens, start - 1)
     label = Phrase.of(tokens[start:link])
     if not clause or clause.mood == "supposed" or not _LABELS & set(label.core.words):

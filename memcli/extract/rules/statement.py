@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from memcli.extract import relations
 from memcli.extract.clauses import Clause
@@ -44,6 +44,7 @@ _ENTITY_OF_SENSE = {
 RECORDS = word_set("best record pb pr score goal target pace")
 _DOSE = re.compile(r"(?:mg|mcg|µg|iu|units|(?:micro|milli)grams?)$", re.IGNORECASE)
 _DOSAGE = word_set("dose dosage of daily prescription medication meds")
+_SCHOOLING = word_set("school schools kid kids children twins grade kindergarten daycare nursery")
 _LONGEST_VALUE = 14
 _UNSLOTTED = word_set("only main biggest next last first real whole other same best worst")
 
@@ -154,6 +155,11 @@ class Statement:
         return any(token.date for token in self.clause.tokens)
 
     @property
+    def is_of_child(self) -> bool:
+        """Whether somewhere that the subject goes every day is more likely a school than an employer."""
+        return bool(self.sentence.words & _SCHOOLING) and not self.sentence.words & {"job", "work", "works", "teaches"}
+
+    @property
     def is_ahead(self) -> bool:
         """Whether it names a day that is still to come."""
         tokens = (*self.clause.lead, *(token for part in self.parts for token in part.tokens))
@@ -260,7 +266,7 @@ class Statement:
 
     def fill(self, slot: Slot, value: Phrase, *, effect: Effect | None = None, previous: Phrase | None = None) -> Proposal:
         """A value for a slot, which is a common relation if its name says so and the value is no measure."""
-        if measure := leading_measure(value):
+        if slot.attribute != "address" and (measure := leading_measure(value)):
             return self.fill_measure(slot, measure, effect=effect, previous=previous)
         if value.is_date:
             weekday = value.words[-1].endswith("day") and len(value.tokens) == 1 and value.first != "today"
@@ -275,7 +281,7 @@ class Statement:
         value_type, words = value_type_of(measure), slot.attribute.split()
         if ":" in measure.text and RECORDS & set(words):
             value_type = "duration"
-        attribute = qualified(slot.attribute, value_type)
+        attribute = "pay" if slot.attribute in ("salary", "wage", "wages") else qualified(slot.attribute, value_type)
         if _DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
             attribute = f"takes {' '.join(medicine)}"
         old = leading_measure(previous) if previous else None
@@ -314,6 +320,7 @@ def attribute_words(tokens: Sequence[Token]) -> str:
     kept = [
         token.text if token.tag == "NNP" else token.word
         for token, following in zip_longest(tokens, tokens[1:])
+        if token.tag != "."
         if token.word not in PASSING or (following and following.word == "account")
     ]
     return " ".join(kept).replace(" 's", "'s")
@@ -321,7 +328,8 @@ def attribute_words(tokens: Sequence[Token]) -> str:
 
 def leading_measure(value: Phrase) -> Measure | None:
     """The measure that `value` is, give or take an "about" or "only"."""
-    return next((m for m in find_measures(value.tokens) if m.phrase.tokens[0] in value.tokens[:3]), None)
+    opening = list(takewhile(lambda token: token.tag != "NNP", value.tokens[:3]))
+    return next((m for m in find_measures(value.tokens) if m.phrase.tokens[0] in opening), None)
 
 
 def qualified(attribute: str, value_type: str) -> str:

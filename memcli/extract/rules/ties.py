@@ -34,7 +34,9 @@ def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, previous: P
         yield s.propose(relations.MEMBER_OF, body, effect=effect, previous=previous)
     elif sense == "gym" and body.is_name and not job:
         yield s.propose("gym", body, effect=effect, previous=previous)
-    elif sense == "school" and not job:
+    elif sense == "dwelling" and body.is_name and s.subject and s.subject.kind != "speaker" and not job:
+        yield s.propose(relations.LIVES_IN, body, effect=effect, previous=previous)
+    elif (sense == "school" or (s.is_of_child and body.is_name and s.subject and s.subject.kind != "speaker")) and not job:
         yield s.propose(relations.STUDIES_AT, body, effect=effect, previous=previous)
     elif s.verb in ("sign", "subscribe", "register", "enrol", "enroll") and not job:
         return

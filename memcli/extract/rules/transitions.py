@@ -64,14 +64,16 @@ def _exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     sense = s.noun_sense(new) or ("medicine" if s.senses.could_be(new, "medicine") and not new.is_name else "")
     relation = RELATION_OF_SENSE.get(sense) or (RELATION_OF_SENSE.get(s.noun_sense(old)) if old else None)
     previous = old.bare.without(word_set("old")) if old and not old.is_vague else None
-    if relation and (new.has_name or sense in ("medicine", "diet", "hobby", "vehicle", "job")):
+    if sense == "place" and old and s.is_place(old):
+        yield s.propose(relations.LIVES_IN, new, effect="begins", previous=previous)
+    elif relation and (new.has_name or sense in ("medicine", "diet", "hobby", "vehicle", "job")):
         generic = previous is not None and not previous.has_name and listed_noun(previous.head) in ("vehicle", "phone")
         yield s.propose(relation, new, effect="begins", previous=None if generic else previous)
     elif old and not old.has_name and new.is_name and old.is_own and (slot := s.slot(old)):
         yield s.fill(slot, new, effect="begins")
     elif new.is_name and sense == "company" and s.topic == "Work":
         yield s.propose(relations.WORKS_AT, new, effect="begins", previous=previous)
-    elif s.is_concrete(new):
+    elif s.is_concrete(new) and (new.has_name or s.sense != "move"):
         yield s.propose(relations.USES, new, effect="begins", previous=previous)
 
 
@@ -169,7 +171,9 @@ def _is_residence(s: Statement, goal: Phrase) -> bool:
 
 
 def _switch(s: Statement) -> Proposals:
-    if s.sense not in ("change", "move") or not s.subject or s.subject.kind == "thing" or s.object:
+    if s.sense not in ("change", "move") or not s.subject or s.subject.kind == "thing":
+        return
+    if s.object and s.object.first not in ("everything", "all"):
         return
     new, old = s.after("to", "->", "onto"), s.after("from")
     if not new or new.is_vague or new.tokens[0].tag == "VB":
@@ -178,6 +182,8 @@ def _switch(s: Statement) -> Proposals:
         yield s.propose(new.head.removesuffix("s"), new.bare, effect="begins", previous=old)
     elif (purpose := s.after("for", "as")) and new.is_name and s.noun_sense(purpose) != "job" and (slot := s.slot(purpose)):
         yield s.fill(slot, new, effect="begins", previous=old)
+    elif new.words in (["nights"], ["days"], ["part-time"], ["full-time"]):
+        yield s.propose("works", new, effect="begins", previous=old)
     elif new.is_name and (s.sense == "move" or s.verb == "transfer") and _of_work(s):
         yield from employment(s, new, s.after("as"), "begins", old)
     else:
@@ -254,9 +260,16 @@ def _can_be_left(s: Statement, target: Phrase, sense: str) -> bool:
 
 
 def _beginning(s: Statement) -> Proposals:
+    if s.verb in ("make", "promote", "appoint", "name") and s.object.first == "me":
+        role = Phrase(s.object.tokens[1:]) or s.after("to", "as")
+        if s.noun_sense(role) in ("job", "carer") or role.first == "head":
+            yield from describe_person(replace(s, subject=s.people.speaker), role, "begins")
     if not s.subject or s.subject.kind == "thing":
         return
     target = s.object
+    if s.verb == "go" and target.first in ("part-time", "full-time", "freelance", "remote"):
+        yield s.propose("works", Phrase(target.tokens[:1]), effect="begins")
+        return
     if s.sense == "become" or (s.clause.passive and s.verb in ("make", "name")) or s.verb == "go":
         role = target or (s.after("to", "as") if s.verb != "go" else Phrase())
         if s.verb == "turn" and (age := leading_measure(role)) and age.type in ("number", "age"):
