@@ -7,14 +7,18 @@ import json
 import re
 from collections.abc import Iterable
 
+from memcli.extract.relations import WORKS_AS, match_relation
 from memcli.graph import names
+from memcli.graph.codec import decode
 from memcli.graph.decisions import space_name
 from memcli.graph.entities import describe_entity, entity_from, load_entity
+from memcli.graph.ledger import NAME, WORD
 from memcli.graph.names import name_key
 from memcli.graph.resolution import find_name, is_owners_first_name, means_owner
 from memcli.graph.rulings import NameRulings
 from memcli.graph.store import IN_LIST, Store, listed
-from memcli.graph.views import Appearance, Entity, Sources
+from memcli.graph.views import Appearance, Entity, Fact, Sources
+from memcli.graph.words import content_words
 from memcli.records import OWNER, EntityType
 from memcli.terms import FUNCTION_WORDS
 
@@ -43,8 +47,11 @@ class Directory:
         key = name_key(name)
         if means_owner(key, self._owner) or name == names.PROFILE_PAGE:
             return OWNER
-        if found := find_name(self._store, name) or find_name(self._store, key):
+        found = find_name(self._store, name) or find_name(self._store, key)
+        if found and (found.proper or found.entity != found.key):
             return found.entity
+        if holder := self._holder(key) or (found and found.entity):
+            return holder
         if is_owners_first_name(key, self._owner):
             return OWNER
         fuller = self._fuller(key)
@@ -122,11 +129,28 @@ class Directory:
         if key in (OWNER, "") or (key in FUNCTION_WORDS and (len(key) < 3 or not phrase.istitle())):
             return None
         known = find_name(self._store, key) or find_name(self._store, name_key(" ".join(words)))
-        entity_key = known.entity if known else self.key_of(phrase) if not phrase.islower() else None
+        entity_key = self.key_of(known.key if known else phrase) if known or not phrase.islower() else None
         entity = self.get(entity_key) if entity_key else None
         if entity and known and known.proper and phrase.islower() and not entity.page:
             return None
         return entity
+
+    def _holder(self, role: str) -> str | None:
+        """The one person who now has a role that several have had, or that is only ever given as a job."""
+        relation = match_relation(role)
+        named = self._store.column(
+            "SELECT DISTINCT n.entity FROM graph_facts f JOIN graph_fact_keys k ON k.fact = f.id "
+            "JOIN graph_names n ON n.key = substr(k.key, 3) WHERE k.key LIKE ? AND f.entity = ? "
+            "AND f.attribute = ? AND +f.status = 'current' AND n.type = 'person'",
+            *(f"{NAME}%", OWNER, relation.name if relation else role),
+        )
+        employed = self._store.rows(
+            "SELECT DISTINCT entity, fact FROM graph_facts WHERE +entity != ? AND +attribute = ? "
+            "AND +status = 'current' AND id IN (SELECT fact FROM graph_fact_keys WHERE key = ?)",
+            *(OWNER, WORKS_AS.name, WORD + max(content_words(role), default="")),
+        )
+        holders = set(named) or {key for key, fact in employed if name_key(decode(Fact, fact).value) == role}
+        return holders.pop() if len(holders) == 1 else None
 
     def _fuller(self, key: str) -> list[str]:
         query = "SELECT DISTINCT entity FROM graph_short_names JOIN graph_names USING (key) WHERE short = ?"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -32,6 +33,7 @@ def local_names(mentions: Iterable[Mention], claims: Iterable[Claim]) -> dict[st
         _add_claim(found, claim)
     found.pop("", None)
     found.pop(OWNER, None)
+    _add_abbreviations(found)
     _add_hints(found)
     return found
 
@@ -70,6 +72,29 @@ def _add_claim(found: dict[str, LocalName], claim: Claim) -> None:
             named.type = named.type or claim.value_type
 
 
+def _add_abbreviations(found: dict[str, LocalName]) -> None:
+    """Initials that stand beside the one name they spell are its alias. Across conversations they only
+    suggest a merge."""
+    spelt: dict[str, list[str]] = {}
+    for key, local in found.items():
+        if " " in key and local.type != "person" and names.is_proper(local.name):
+            spelt.setdefault(names.initials(key), []).append(key)
+    for key, local in found.items():
+        parts = re.findall("[A-Z][a-z]*", local.name)
+        if len(parts) > 1 and "".join(parts) == local.name:
+            fuller = [
+                full
+                for full in spelt.get(names.initials(" ".join(parts).lower()), ())
+                if _abridges(parts, full)
+            ]
+            if len(fuller) == 1:
+                local.aliases[fuller[0]] = found[fuller[0]].aliases[key] = True
+
+
+def _abridges(parts: list[str], key: str) -> bool:
+    return all(f" {part.lower()}" in f" {key}" for part in parts)
+
+
 def _add_hints(found: dict[str, LocalName]) -> None:
     fuller: dict[str, set[str]] = {}
     for key, local in found.items():
@@ -79,7 +104,7 @@ def _add_hints(found: dict[str, LocalName]) -> None:
             other = found.get(short)
             if other is None or names.cannot_be_one(short, other.type, key, local.type):
                 continue
-            if not personal or "person" in (local.type, other.type):
+            if not personal or names.may_be_personal(key, local.type, other.type):
                 fuller.setdefault(short, set()).add(key)
         for alias in local.aliases:
             if alias in found and not names.is_proper(found[alias].name):

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from memcli.extract.english import is_common_word
 from memcli.records import OWNER, stable_id
 
 FOLDERS = {
@@ -87,6 +88,11 @@ def is_person_role(key: str) -> bool:
     return _head(key) in _PEOPLE
 
 
+def is_only_held_by_people(key: str) -> bool:
+    """A client or a landlord may be a firm."""
+    return is_person_role(key) and _head(key) not in ("client", "customer", "landlord", "tenant", "partner")
+
+
 def is_pet_role(key: str) -> bool:
     return _head(key) in _PETS
 
@@ -102,6 +108,17 @@ def is_kin(key: str) -> bool:
 def untitled(key: str) -> str:
     first, _, rest = key.partition(" ")
     return rest if rest and first in _TITLES else key
+
+
+def may_be_personal(key: str, *types: str | None) -> bool:
+    """Whether a full name may be shortened as a person's is, given its type and that of the short form."""
+    if "person" in types:
+        return True
+    return not any(types) and not any(map(is_common_word, key.split()))
+
+
+def initials(key: str) -> str:
+    return "".join(word[0] for word in key.split() if word not in ("of", "and", "the", "for"))
 
 
 def short_forms(key: str) -> dict[str, bool]:

@@ -20,14 +20,17 @@ from memcli.graph.words import (
     content_words,
     numbers_in,
     overlap,
-    topic_words,
+    period_of,
+    theme_words,
+    without_type_words,
 )
 
 Similarity = Callable[[Statement, Statement], float | None]
 """The cosine between two statements' sentences, or `None` without an embedder."""
 
-ENOUGH = 2
+ENOUGH = 6
 """The weight of shared keys at which two statements are worth comparing."""
+_HALF, _THIRD = ENOUGH // 2, ENOUGH // 3
 
 # How alike two sentences must be, by how much their claims' own words already agree.
 _SAME_TOPIC, _NESTED_TOPIC, _SHARED_TOPIC, _RIVAL_TOPIC = 0.25, 0.42, 0.52, 0.72
@@ -67,14 +70,14 @@ def keys_of(statement: Statement) -> Keys:
     if statement.lasting:
         _add_lasting_keys(keys, statement)
     else:
-        keys.add(claim.kind, claim.kind, gist, weight=1)
+        keys.add(claim.kind, claim.kind, gist, _HALF)
         keys.add(f"{claim.kind}=", f"{claim.kind}=", [" ".join(sorted(gist)), *statement.names])
     if claim.kind == "plan":
         keys.add(*(("planned", "dropped") if statement.positive else ("dropped", "planned")), gist)
-        keys.add("intended", "done", gist, weight=1)
+        keys.add("intended", "done", gist, _HALF)
         keys.add("intended=", "done=", statement.names)
     elif statement.positive and (claim.kind == "event" or claim.effect == "begins"):
-        keys.add("done", "intended", gist, weight=1)
+        keys.add("done", "intended", gist, _HALF)
         keys.add("done=", "intended=", statement.names)
     return keys
 
@@ -86,18 +89,25 @@ def _add_lasting_keys(keys: Keys, statement: Statement) -> None:
     if (sought := _sought(statement)) is not None:
         keys.add("sought", "held", content_words(sought) or statement.topic)
     if statement.positive:
-        keys.add("held", "sought", content_words(claim.value) | statement.topic)
+        keys.add("held", "sought", content_words(claim.value) | statement.topic | statement.value_words)
+    if statement.positive and not statement.measured and not statement.in_table:
+        keys.add("left", "switch", {claim.attribute, *statement.topic})
+        if statement.switches:
+            keys.add("switch", "left", {claim.attribute, *statement.context})
     if not statement.positive or claim.kind != "state":
         return
     family = _family(statement)
     if statement.in_table:
         keys.add(f"common {family}", family, statement.topic)
         return
-    keys.add(family, family, _measure(statement))
+    keys.add(f"{family} of", f"{family} near", _measure(statement))
+    keys.add(f"{family} near", f"{family} of", statement.context)
     keys.add(family, f"common {family}", _measure(statement))
     keys.add("state=", "state=", [f"{statement.entity} {claim.attribute}"])
     if statement.measured:
-        keys.add("about", "about", statement.context, weight=1)
+        keys.add("about", "about", statement.context, _THIRD)
+    if claim.value_type == "money":
+        keys.add("rate", "rate", period_of(claim.value) - {"month"})
 
 
 def bond(one: Statement, other: Statement, similarity: Similarity) -> Bond | None:
@@ -150,9 +160,22 @@ def _lasting_score(earlier: Statement, later: Statement, similarity: Similarity)
         return 0
     if (sought := _sought(later)) is not None and (score := _former_score(earlier, later, sought)):
         return score + same_attribute
-    if later.positive and earlier.claim.kind == later.claim.kind == "state":
-        return _state_score(earlier, later, similarity)
-    return 0
+    states = later.positive and earlier.claim.kind == later.claim.kind == "state"
+    score = _state_score(earlier, later, similarity) if states else 0
+    return score or _switch_score(earlier, later, similarity)
+
+
+def _switch_score(earlier: Statement, later: Statement, similarity: Similarity) -> float:
+    """ "I switched to X" replaces the earlier value that it most resembles, even in a set."""
+    if not later.switches or later.measured or earlier.measured or earlier.in_table or later.beside(earlier):
+        return 0
+    if earlier.claim.attribute in PREFERENCES or bool(earlier.names) != bool(later.names):
+        return 0
+    named = earlier.claim.kind == "state" and bool(earlier.topic) and earlier.topic <= later.context
+    if not named and earlier.claim.attribute != later.claim.attribute:
+        return 0
+    likeness = similarity(earlier, later) or 0
+    return likeness if likeness >= (_SAME_TOPIC if named else _NESTED_TOPIC) else 0
 
 
 def _sought(statement: Statement) -> str | None:
@@ -165,7 +188,7 @@ def _former_score(earlier: Statement, later: Statement, sought: str) -> float:
     if earlier.claim.attribute in PREFERENCES and later.claim.attribute != earlier.claim.attribute:
         return 0
     state = 0.5 * (earlier.claim.kind == "state")
-    words = topic_words(sought)
+    words = theme_words(sought)
     if earlier.has_value(sought):
         if earlier.measured and not (earlier.topic & later.context or later.topic & earlier.context):
             return 0
@@ -205,6 +228,10 @@ def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float 
         return None
     topic, other = _measure(a), _measure(b)
     if not topic or not other:
+        if _family(a) != "text" and max(overlap(topic, b.context), overlap(other, a.context)) >= 0.5:
+            return _NESTED_TOPIC
+        if a.measured and len((a.context & b.context) - a.value_words) > 1:
+            return _SHARED_TOPIC
         return _RIVAL_TOPIC if same_attribute else None
     if topic == other:
         return 0.0 if len(topic) > 1 or (same_attribute and not a.measured) else _SAME_TOPIC
@@ -215,16 +242,29 @@ def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float 
         return None if _family(a) == "text" else _NESTED_TOPIC
     if _family(a) == "text":
         return None
+    if _same_rate(a, b):
+        return _SAME_TOPIC
     # Each having a word that the other's sentence lacks suggests two things: two accounts, two doses.
     if topic - b.context and other - a.context:
-        return _RIVAL_TOPIC if topic & other and a.measured else None
+        return _RIVAL_TOPIC if a.measured and (topic & other or len(a.context & b.context) > 3) else None
     return _SHARED_TOPIC if topic & other or a.measured else None
+
+
+def _same_rate(a: Statement, b: Statement) -> bool:
+    """A sum is said to have become so much an hour, a day or a year, near the earlier such sum."""
+    period = period_of(b.claim.value) - {"month"}
+    if not (
+        a.claim.value_type == b.claim.value_type == "money" and period and period == period_of(a.claim.value)
+    ):
+        return False
+    old, new = (max(numbers_in(each.claim.value), default=0) for each in (a, b))
+    return b.claim.effect == "begins" and old / 1.5 <= new <= old * 1.5
 
 
 def _measure(statement: Statement) -> Words:
     """The topic, with the things counted if the value is a count."""
     counted = statement.claim.value_type in ("count", "number")
-    return statement.topic | statement.value_words if counted else statement.topic
+    return statement.topic | without_type_words(statement.value_words) if counted else statement.topic
 
 
 def _commensurable(a: Statement, b: Statement) -> bool:
@@ -259,11 +299,11 @@ def _subjects_agree(a: Statement, b: Statement) -> bool:
 def _gist(statement: Statement) -> Words:
     if statement.claim.kind == "plan":
         return statement.value_words or content_words(statement.claim.value)
-    return statement.value_words | topic_words(statement.claim.attribute)
+    return statement.value_words | theme_words(statement.claim.attribute)
 
 
 def _differ_in_detail(a: Statement, b: Statement) -> bool:
-    names, other_names = (topic_words(" ".join(s.names)) for s in (a, b))
+    names, other_names = (theme_words(" ".join(s.names)) for s in (a, b))
     numbers, other_numbers = numbers_in(a.claim.value), numbers_in(b.claim.value)
     if numbers and other_numbers and not set(numbers) & set(other_numbers):
         return True

@@ -102,7 +102,7 @@ class Resolver:
         roles = self._alias_keys(key) if proper else [key]
         if any(map(names.is_pet_role, roles)):
             return "thing"
-        if any(map(names.is_person_role, roles)):
+        if any(map(names.is_only_held_by_people if proper else names.is_person_role, roles)):
             return "person"
         guesses = votes.pop("thing", 0)
         return _commonest(votes) if 2 * votes.total() >= max(guesses, 1) else "thing" if guesses else None
@@ -162,7 +162,8 @@ class Resolver:
         return {
             other.root
             for other, personal in fuller
-            if self._may_join(name, other) and (not personal or "person" in (name.type, other.type))
+            if self._may_join(name, other)
+            and (not personal or names.may_be_personal(other.key, name.type, other.type))
         }
 
     @staticmethod

@@ -68,7 +68,7 @@ def _merges(directory: Directory) -> Iterator[ReviewItem]:
 
 def _blocks(key: str) -> set[str]:
     words = names.untitled(key).split()
-    return {_sound(word) for word in words} | {_sound("".join(words)), _sound(_initials(key)), key[:4]}
+    return {_sound(word) for word in words} | {_sound("".join(words)), _sound(names.initials(key)), key[:4]}
 
 
 def _likeness(lesser: Entity, greater: Entity) -> str | None:
@@ -78,7 +78,7 @@ def _likeness(lesser: Entity, greater: Entity) -> str | None:
     ):
         return None
     short, long = names.untitled(lesser.key), names.untitled(greater.key)
-    if short == _initials(greater.key) and lesser.name.isupper():
+    if short == names.initials(greater.key) and lesser.name.isupper():
         return "One is the other's initials."
     ends = (long.split()[0], long.split()[-1]) if greater.type == "person" else ()
     if short in ends or (greater.type in ("organisation", "project") and long.startswith(f"{short} ")):
@@ -89,10 +89,6 @@ def _likeness(lesser: Entity, greater: Entity) -> str | None:
     if short != long and _sound(short) == _sound(long) and likeness >= 0.7:
         return "The names sound alike."
     return None
-
-
-def _initials(key: str) -> str:
-    return "".join(word[0] for word in key.split() if word not in ("of", "and", "the", "for"))
 
 
 def _sound(word: str) -> str:

@@ -225,7 +225,7 @@ def _displaces(statement: Statement, old: Run) -> bool:
     if claim.previous and same_value(old.value, claim.previous):
         return True
     if claim.kind != "state":
-        return False
+        return statement.switches
     if claim.effect != "holds" or claim.proposer == BY_USER:
         return True
     # "A small flat" and "Perth" are both where one lives.
@@ -251,9 +251,7 @@ def _ends_whatever_holds(statement: Statement, run: Run) -> bool:
         return False
     if _LONG_AGO.search(statement.claim.quote):
         return False
-    return (
-        not last.in_table or not value or is_description(value) or statement.value_words <= _own_words(last)
-    )
+    return not last.in_table or not value or is_description(value) or topic_words(value) <= _own_words(last)
 
 
 def _own_words(statement: Statement) -> frozenset[str]:

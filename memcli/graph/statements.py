@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from memcli.extract.relations import RELATIONS
 from memcli.graph.views import Support, last_day
-from memcli.graph.words import NUMBER_TYPES, Words, same_value, topic_words
+from memcli.graph.words import NUMBER_TYPES, Words, same_value, theme_words, without_type_words
 from memcli.records import OWNER, Claim
 
 BY_USER = "user"
 """The proposer of what the user stated directly."""
+_SWITCH = re.compile(r"(?i)\b(switch|swap|chang|migrat|upgrad|downgrad|transferr|replac|trad)\w*|\binstead\b")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,12 @@ class Statement:
     def positive(self) -> bool:
         return self.claim.effect not in ("ends", "denies")
 
+    @cached_property
+    def switches(self) -> bool:
+        """It says that its value takes the place of something, without saying what."""
+        claim = self.claim
+        return claim.effect == "begins" and not claim.previous and _SWITCH.search(claim.quote) is not None
+
     @property
     def measured(self) -> bool:
         return self.claim.value_type in NUMBER_TYPES
@@ -75,20 +83,20 @@ class Statement:
 
     @cached_property
     def subject_words(self) -> Words:
-        return topic_words(self.claim.subject) if self.entity != OWNER and not self.scope else frozenset()
+        return theme_words(self.claim.subject) if self.entity != OWNER and not self.scope else frozenset()
 
     @cached_property
     def topic(self) -> Words:
         """What it is about, apart from its value."""
-        return self.subject_words | topic_words(self.claim.attribute)
+        return self.subject_words | without_type_words(theme_words(self.claim.attribute))
 
     @cached_property
     def value_words(self) -> Words:
-        return topic_words(self.claim.value)
+        return theme_words(self.claim.value)
 
     @cached_property
     def context(self) -> Words:
-        return self.topic | self.value_words | topic_words(self.claim.quote)
+        return self.topic | self.value_words | theme_words(self.claim.quote)
 
     @property
     def support(self) -> Support:

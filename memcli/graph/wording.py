@@ -57,10 +57,12 @@ def change_text(fact: Fact) -> str:
 def ending_text(fact: Fact) -> str:
     if not _is_verb(fact):
         return _tidy(f"{_label(fact)}: no longer {fact.value}" if fact.value else f"{_label(fact)}: ended")
-    complement = (
-        _complement(fact) if fact.value else " anything" * (fact.attribute.split()[-1] in _PREPOSITIONS)
-    )
-    return _tidy(f"{_who(fact)} {_with_adverb(fact, 'no longer')}{complement}")
+    verb = _with_adverb(fact, "no longer")
+    if not fact.value and verb.rpartition(" ")[2] in _PREPOSITIONS:
+        return _tidy(
+            f"{_who(fact)} {verb} the same {'person' if verb.endswith((' with', ' to')) else 'place'}"
+        )
+    return _tidy(f"{_who(fact)} {verb}{_complement(fact)}")
 
 
 def _who(fact: Fact) -> str:

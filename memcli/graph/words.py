@@ -29,6 +29,24 @@ _UNITS = {
     "lb": "pound", "lbs": "pound", "km": "kilometr", "kilomet": "kilometr", "hr": "hour", "hrs": "hour",
     "min": "minut", "oz": "ounc", "daili": "day", "yr": "year",
 }  # fmt: skip
+# Other words for one attribute, and words that name only the type of its value.
+_SYNONYMS = (
+    "pay salary wage earn earnings income paycheck paycheque",
+    "doctor gp pcp physician",
+    "phone mobile cell cellphone carrier",
+    "broadband internet isp wifi",
+    "therapist counsellor counselor",
+    "laptop computer",
+    "price cost fee",
+    "deadline due",
+    "goal target",
+    "weight weigh",
+    "team squad",
+    "class lesson",
+    "favourite favorite",
+    "colour color",
+)
+_TYPE_WORDS = "date day time number amount total count dose dosage provider supplier"
 _REPEATS = {"once": "1 time", "twice": "2 times", "thrice": "3 times", "every other": "every 2"}
 
 
@@ -43,6 +61,22 @@ def content_words(text: str) -> Words:
 def topic_words(text: str) -> Words:
     """Content words that say what is being talked about: no numbers and no light verbs."""
     return frozenset(word for word in content_words(text) - _weak() if not re.fullmatch(r"[\d.]+k?", word))
+
+
+@lru_cache(maxsize=50_000)
+def theme_words(text: str) -> Words:
+    """Topic words with synonyms folded together, for comparing what two claims measure."""
+    synonyms = _synonyms()
+    return frozenset(synonyms.get(word, word) for word in topic_words(text))
+
+
+def without_type_words(words: Words) -> Words:
+    return words - topic_words(_TYPE_WORDS)
+
+
+def period_of(value: str) -> Words:
+    """The "hour" of "$40 an hour"."""
+    return topic_words(value) & _periods()
 
 
 @lru_cache(maxsize=20_000)
@@ -62,7 +96,7 @@ def same_value(one: str, other: str, measured: bool = False) -> bool:
         return False
     words, other_words = topic_words(one), topic_words(other)
     if measured and numbers:
-        periods, other_periods = words & _periods(), other_words & _periods()
+        periods, other_periods = period_of(one), period_of(other)
         return periods <= other_periods or other_periods <= periods
     if not words or not other_words:
         return bool(numbers) and numbers == other_numbers
@@ -98,6 +132,11 @@ def _ignored() -> Words:
 @cache
 def _weak() -> Words:
     return frozenset(terms(f"{_LIGHT_VERBS} {_NUMBER_WORDS}"))
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return {word: group[0] for group in map(terms, _SYNONYMS) for word in group}
 
 
 @cache
