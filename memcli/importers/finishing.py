@@ -33,7 +33,11 @@ def finish(draft: Draft, source: Source, options: ReadOptions) -> Found:
     draft = replace(draft, turns=turns, title=clean(options.title or draft.title))
     dated = _given_date(draft, source, options) or own_date(draft, source) or _file_time(source)
     conversation = conversation_of(draft, *dated)
-    return Found(source.label, conversation, notices=source.take_notices(), masked=masked)
+    notices = source.take_notices()
+    if conversation.date_source == "given" and (overridden := own_date(draft, source)):
+        conversation = replace(conversation, source_date=overridden[0].date)
+        source.take_notices()  # Doubts about that date no longer matter.
+    return Found(source.label, conversation, notices=notices, masked=masked)
 
 
 def conversation_of(draft: Draft, stamp: Stamp, date_source: DateSource) -> Conversation:

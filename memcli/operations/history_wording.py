@@ -28,7 +28,7 @@ _SUMMARIES = {
     "rename": "Renamed an entity",
     "review": "Recorded an answer from review",
     "tidy": "Tidied up",
-    "forget": "Forgot something",
+    "forget": "Forgot, as you asked",
     "purge": "Purged forgotten text from the history",
     "enrich": "Let the language model look for facts",
     "reindex": "Read conversations for facts again",
@@ -113,7 +113,9 @@ class Narrator:
             for path, change in operation.changes.items()
             if change.new and (not self._topic or path in self._topic.paths or path.startswith("decisions/"))
         }
-        facts = [(path, change) for path, change in changes.items() if _is_facts(path)]
+        facts = [
+            (path, change) for path, change in changes.items() if _is_facts(path) and operation.name != FORGET
+        ]
         texts = [*self._decisions(changes), *self._files(operation, changes), *self._learned(facts)]
         return list(dict.fromkeys(texts))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import uuid
 from dataclasses import dataclass
 
 from memcli.errors import VaultError
@@ -40,8 +41,9 @@ def sync(workspace: Workspace, *, keep: Keep | None = None, replace_history: boo
     require_history(git, "Sync")
     remote = Remote.of(git)
     report = SyncReport(remote.name)
+    run = uuid.uuid4().hex[:12]
     for _ in range(_ATTEMPTS):
-        with workspace.writing("sync") as transaction:
+        with workspace.writing("sync", run) as transaction:
             state = _receive(workspace, transaction, remote, report, keep, replace_history)
         if _send(workspace, remote, state, report):
             return report
@@ -71,7 +73,7 @@ def _receive(
                 f"The remote {remote.name} still has the history from before your purge. Syncing replaces "
                 "it, and keeps what other clones have added. Run `mem sync --yes` to do that."
             )
-        changed = pull(vault, state, keep)
+        changed = pull(vault, state, keep, transaction.trailers)
     except VaultError:
         if state.purged_here:  # The fetch has brought the purged words back.
             with vault.git.writing():

@@ -88,7 +88,7 @@ def same_conversation(stored: Conversation, incoming: Conversation) -> bool:
 def reconcile(stored: Conversation, incoming: Conversation) -> Conversation | None:
     """`stored` with what is new in `incoming`, or `None` if nothing is. Edited and masked words stay."""
     merged = replace(stored, turns=_merge_turns(stored.turns, incoming.turns))
-    if incoming.date_source == "given" and not has_source_date(stored) and incoming.date != stored.date:
+    if incoming.date_source == "given" and incoming.date != stored.date:
         merged = replace(merged, date=incoming.date, time=incoming.time, date_source="given")
     return None if _content(merged) == _content(stored) else merged
 

@@ -55,8 +55,8 @@ def candidate_ids(conversation: Conversation) -> Iterator[str]:
     if conversation.source_id:
         base = stable_id("c", "source", conversation.source_id, length=12)
     else:
-        date = conversation.date.isoformat() if has_source_date(conversation) else ""
-        base = stable_id("c", "opening", date, _opening(conversation), length=12)
+        date = conversation.date if has_source_date(conversation) else conversation.source_date
+        base = stable_id("c", "opening", date or "", _opening(conversation), length=12)
     yield base
     turns = [turn.id for turn in conversation.turns]
     for depth in _DEPTHS:

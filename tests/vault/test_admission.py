@@ -79,6 +79,13 @@ def test_a_date_that_is_not_the_sources_makes_no_duplicate(store):
     assert store.only.date == dt.date(2025, 1, 1)
 
 
+def test_overriding_the_sources_date_makes_no_duplicate(keywords_only, memory, tmp_path):
+    (tmp_path / "note.md").write_text("---\ndate: 2026-03-18\n---\nA note.\n")
+    for date in (None, dt.date(2026, 3, 1), None):
+        memory.add(tmp_path / "note.md", date=date)
+    assert [each.date for each in memory.conversations()] == [dt.date(2026, 3, 1)]
+
+
 def test_the_same_words_typed_on_another_day_are_another_note(store):
     days = [DAY, DAY, dt.date(2026, 3, 20), dt.date(2026, 3, 20)]
     notes = [chat("Went swimming.", format="typed", date_source="given", date=day) for day in days]

@@ -46,7 +46,7 @@ class Divergence:
         return self.purged_here or self.purged_there
 
 
-def pull(vault: Vault, state: Divergence, keep: Keep | None) -> set[str]:
+def pull(vault: Vault, state: Divergence, keep: Keep | None, trailers: dict[str, str]) -> set[str]:
     """Needs the lock. Returns the paths that changed here; on a conflict, changes nothing."""
     git = vault.git
     base = (
@@ -64,12 +64,12 @@ def pull(vault: Vault, state: Divergence, keep: Keep | None) -> set[str]:
     merge.run()
     if merge.conflicts:
         raise VaultError(_instructions(merge.conflicts, state))
-    parents, trailers = [state.ours, state.theirs], {}
+    parents = [state.ours, state.theirs]
     if state.rewritten:
         # The side that missed a purge is left out of the ancestry, or its old history would come back.
         merge.blank_pages()
         dropped = parents.pop(0 if state.purged_there else 1)
-        trailers[WAS_TRAILER] = former_name(dropped)
+        trailers = trailers | {WAS_TRAILER: former_name(dropped)}
     message = commit_message("sync", differences(ours, merge.tree), trailers)
     return move_to(vault, _commit(vault, merge.tree, parents, message))
 

@@ -21,6 +21,7 @@ from memcli.vault.history.operations import operations
 from memcli.vault.history.rewrite import PURGE, Export, destroy_unreachable, restore_stashes
 from memcli.vault.history.text_merge import is_page, users_part
 from memcli.vault.identity import note_id
+from memcli.vault.journal import read_bytes
 from memcli.vault.parse import decode, encode, parse_conversation, stored_id
 
 if TYPE_CHECKING:
@@ -214,12 +215,10 @@ class _Plan:
 
     def _clean(self, path: str, data: bytes) -> bytes | None:
         gone = path not in self._current
-        if (
-            (gone and path.rpartition("/")[2] in self._removed_names)
-            or path in self._facts
-            or (gone and self._names.found_in(encode(path)))
-        ):
+        if gone and (path.rpartition("/")[2] in self._removed_names or self._names.found_in(encode(path))):
             return None
+        if path in self._facts:
+            return None if gone else read_bytes(self._vault.root / path)
         if (identity := stored_id(data)) in self._touched:
             conversation = parse_conversation(path, data)
             masked = self._forgettings.apply(conversation) if conversation else None
