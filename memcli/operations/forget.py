@@ -206,7 +206,13 @@ def _apply(workspace: Workspace, tx: Transaction, cut: Cut, record: Decision, na
         space = None if names(after.space or "") else after.space
         after = tx.put_conversation(replace(after, turns=unnamed, space=space))
     if extraction:
-        tx.put_extraction(after, without_forgotten(extraction, before, after))
+        # A name that is also an ordinary word may still stand in the text, without its capital.
+        mentions = tuple(
+            replace(mention, aliases=tuple(alias for alias in mention.aliases if not names(alias)))
+            for mention in extraction.mentions
+            if not names(mention.name)
+        )
+        tx.put_extraction(after, without_forgotten(replace(extraction, mentions=mentions), before, after))
 
 
 def _report(workspace: Workspace, scope: Scope) -> ForgetReport:

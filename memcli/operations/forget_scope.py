@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -24,7 +25,7 @@ from memcli.operations.forget_phrases import Phrases, bare, entity_phrases
 from memcli.operations.workspace import Workspace
 from memcli.pages import redirect_target
 from memcli.pages.block import read_manifest, split_page
-from memcli.records import OWNER, Claim, Conversation, Decision, Entry
+from memcli.records import OWNER, Claim, Conversation, Decision, Entry, Turn
 from memcli.vault import TITLE
 
 Kind = Literal["conversation", "entity", "fact", "words"]
@@ -138,7 +139,7 @@ class _Survey:
             if claim.previous and scope.value(claim.previous) and any(claim.id in f.claims for f in later):
                 self._cut_claim(scope, claim)
         for cut in list(scope.cuts.values()):
-            self._cut_matches(scope, cut.conversation, scope.value, echoes_only=True)
+            self._cut_matches(scope, cut.conversation, scope.value, _echoes(cut, fact.value))
         return scope
 
     def words(self, phrase: str) -> Scope:
@@ -190,15 +191,12 @@ class _Survey:
         return scope
 
     def _cut_matches(
-        self, scope: Scope, conversation: Conversation, phrases: Phrases, *, echoes_only: bool = False
+        self, scope: Scope, conversation: Conversation, phrases: Phrases, turns: Sequence[Turn] | None = None
     ) -> None:
-        """`echoes_only` keeps to the title and the assistant's words, which repeat what the user said."""
         cut = scope.cuts.get(conversation.id) or Cut(conversation)
         if phrases(conversation.title):
             cut.spans[TITLE].add((0, len(conversation.title)))
-        for turn in conversation.turns:
-            if echoes_only and turn.role != "assistant":
-                continue
+        for turn in conversation.turns if turns is None else turns:
             if turn.speaker != turn.role and phrases(turn.speaker):
                 cut.speakers.add(turn.speaker)
                 cut.spans[turn.id].add((0, len(turn.text)))
@@ -268,6 +266,17 @@ class _Survey:
     def _claims_in(self, ids: Iterable[str]) -> Iterator[Claim]:
         for extraction in filter(None, map(self._index.extraction, sorted(filter(None, ids)))):
             yield from extraction.claims
+
+
+def _echoes(cut: Cut, value: str) -> list[Turn]:
+    """The assistant's turns that may repeat the fact. Ordinary words count only in the direct reply, or
+    forgetting a taste for coffee would empty a whole chat about brewing."""
+    ordinary = value.islower() and all(map(is_common_word, value.split()))
+    return [
+        reply
+        for asked, reply in itertools.pairwise(cut.conversation.turns)
+        if reply.role == "assistant" and (asked.id in cut.spans or not ordinary)
+    ]
 
 
 def _claims_of(fact: Fact) -> Iterator[str]:

@@ -8,6 +8,8 @@ import json
 import re
 from dataclasses import dataclass, field
 
+from memcli.records import stable_id
+
 BEGIN = "<!-- mem:begin -->"
 _MARKER = re.compile(
     r"^\ufeff?[ \t]*<!-- mem:(?P<side>begin|end)\b(?P<data>[^\n]*?)-->[ \t]*(?:\r?\n|\Z)", re.M
@@ -44,6 +46,8 @@ class Manifest:
     """Hashes of the headings and other lines that state no fact."""
     typed: tuple[str, ...] = ()
     """Further aliases that the front-matter held at the time, which are the user's."""
+    digest: str = ""
+    """Of all the lines, when none is the user's. It spares comparing an untouched block line by line."""
 
     def marker(self) -> str:
         data = {
@@ -54,6 +58,7 @@ class Manifest:
             "typed": self.typed,
             "facts": " ".join(f"{fact}:{fingerprint}" for fact, fingerprint in self.facts.items()),
             "other": " ".join(self.other),
+            "digest": self.digest,
         }
         text = json.dumps({key: value for key, value in data.items() if value}, ensure_ascii=False)
         # No name may close the comment, or open a link or a comment of Obsidian's.
@@ -85,6 +90,7 @@ def read_manifest(parts: Parts) -> Manifest | None:
             type=str(data.get("type", "")),
             aliases=tuple(map(str, data.get("aliases", ()))),
             typed=tuple(map(str, data.get("typed", ()))),
+            digest=str(data.get("digest", "")),
             facts=dict(item.split(":", 1) for item in data.get("facts", "").split()),
             other=tuple(data.get("other", "").split()),
         )
@@ -104,6 +110,10 @@ def has_stray_marker(parts: Parts) -> bool:
 def has_conflict(parts: Parts) -> bool:
     """Whether git left its conflict markers among the generated lines."""
     return bool(_CONFLICT.search(parts.block))
+
+
+def lines_digest(lines: list[str]) -> str:
+    return stable_id("h", *filter(None, lines), length=12)
 
 
 def short_hash(text: str) -> str:

@@ -13,6 +13,7 @@ from memcli.pages.block import (
     Parts,
     has_conflict,
     has_stray_marker,
+    lines_digest,
     read_manifest,
     split_page,
 )
@@ -83,7 +84,9 @@ class _Comparison:
 
     def edits(self) -> PageEdits:
         found = [*self._property_edits()]
-        if any(line.strip() for line in self._parts.lines):  # Emptying the block says nothing of its facts.
+        lines = self._parts.lines
+        emptied = not any(map(str.strip, lines))  # Which says nothing about the facts that it held.
+        if not emptied and lines_digest(lines) != self._manifest.digest:
             found += self._line_edits()
         self._edits.decisions.extend({decision.id: decision for decision in found}.values())
         return self._edits

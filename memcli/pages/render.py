@@ -6,7 +6,7 @@ import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from memcli.graph import Graph, PageKey, Sources
-from memcli.pages.block import Manifest, has_conflict, read_manifest, split_page
+from memcli.pages.block import Manifest, has_conflict, lines_digest, read_manifest, split_page
 from memcli.pages.content import Content, more_line, page_content
 from memcli.pages.edits import StrayLine, page_edits
 from memcli.pages.lines import Fingerprint, LineError, other_hash, parse_line
@@ -137,6 +137,7 @@ def _block(
         _aliases(key.path, [entity.name, *entity.aliases]) if entity else (),
         facts,
         tuple(map(other_hash, other)),
+        digest="" if strays else lines_digest(lines),
     )
 
 

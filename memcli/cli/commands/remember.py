@@ -5,7 +5,7 @@ import datetime as dt
 import click
 
 from memcli.cli.fact_lines import print_fact
-from memcli.cli.options import FIRST_DAY, json_option, open_memory
+from memcli.cli.options import FIRST_DAY, json_option, open_or_make_memory
 from memcli.cli.output import echo, notice, plural, print_json
 
 
@@ -22,7 +22,7 @@ def command(words: tuple[str, ...], date: dt.date | None, space: str | None, as_
       mem remember "I moved to Oslo last week"
       mem remember "Catriona is allergic to walnuts" --space Family
     """
-    remembered = open_memory().remember(" ".join(words), date=date, space=space)
+    remembered = open_or_make_memory().remember(" ".join(words), date=date, space=space)
     if remembered.masked:
         notice(f"{plural(remembered.masked, 'secret')} masked.")
     if as_json:
