@@ -120,7 +120,8 @@ class Clause:
     @property
     def no_longer(self) -> bool:
         words = " ".join(token.word for token in (*self.group, *self.rest))
-        return "no longer" in words or ("anymore" in words and self.negated)
+        since = self.tense == "present" and any(t.date and t.date.relation == "since" for t in self.tokens)
+        return "no longer" in words or (self.negated and (since or "anymore" in words or "after-all" in words))
 
     @property
     def negated(self) -> bool:
@@ -170,6 +171,8 @@ def _gap(clause: Clause, before: Sequence[Token]) -> Phrase:
     attached = clause.opener in _RELATIVES or not clause.lead or before is clause.lead
     if not attached or not end or not before[end - 1].is_noun or before[end - 1].date:
         return Phrase()
+    if before is clause.lead and before[0].is_noun and not before[0].date and all(t.tag != "." for t in before):
+        return Phrase.of(before[:end])  # "The exam I will not do", with the object in front.
     start = noun_phrase_start(before, end)
     if start > 1 and before[start - 1].word in ("from", "by", "of") and before[start - 2].is_noun:
         start = noun_phrase_start(before, start - 1)
@@ -294,7 +297,7 @@ def _find_subject(
     clause.subject = Phrase.of(before[start:stop])
     boundary = _lead_start(before, start) if clauses else 0
     clause.lead = list(before[boundary:start])
-    if not clause.subject and clauses and clause.opener in ("", "and", "but", "then", "so", "plus"):
+    if not clause.subject and clauses and any(t.tag in ("CC", ".") or t.word in ("then", "so") for t in (*clause.lead, *clause.group)) and clause.opener in ("", "and", "but", "then", "so", "plus"):
         clause.shares = next((other for other in reversed(clauses) if not other.relative), clauses[-1])
     if not clauses and clause.subject.first in SUBJECT_PRONOUNS and start > 1:
         gap_end = start - (before[start - 1].word in ("that", "which"))
@@ -307,7 +310,7 @@ def _find_subject(
 def _antecedent(before: Sequence[Token], end: int, first: bool) -> Phrase:
     if end and before[end - 1].word in (",", "("):
         end -= 1
-    if not end or not before[end - 1].is_noun:
+    if not end or not before[end - 1].is_noun or before[end - 1].date:
         return Phrase()
     start = noun_phrase_start(before, end)
     if first and start > 1 and before[start - 1].word == "," and before[start - 2].is_noun:

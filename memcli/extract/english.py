@@ -35,7 +35,7 @@ NOW = word_set("now currently nowadays presently")
 FILLERS = NOW | word_set(
     "actually really just already also too still finally recently lately honestly basically literally "
     "definitely officially anymore again though anyway btw lol lmao haha tbh fyi ugh yay ok okay yet "
-    "altogether today instead then usually always mostly first"
+    "after-all altogether today instead then usually always mostly first"
 )
 
 FEMALE = word_set(
@@ -138,8 +138,17 @@ def past_form(base: str, participle: bool = False) -> str:
         return base
     if base.endswith("y") and base[-2:-1] not in "aeiou":
         return base[:-1] + "ied"
-    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]", base)
-    return base + ("d" if base.endswith("e") else base[-1] + "ed" if doubles else "ed")
+    return _stem(base) + "ed"
+
+
+def ing_form(base: str) -> str:
+    return (base if base.endswith("ee") else _stem(base)) + "ing"
+
+
+def _stem(base: str) -> str:
+    """The "stopp" and "mov" to which an ending is added."""
+    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]|.*(?:mit|fer|gin|get)", base) and base not in ("offer", "suffer", "budget", "limit", "target")
+    return base + base[-1] if doubles else base.removesuffix("e")
 
 
 def singular(noun: str) -> str:

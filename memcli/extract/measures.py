@@ -31,7 +31,7 @@ _PATTERNS = {
     "age": rf"{_N}[- ](?:years?|months?)[- ]old",
     "frequency": rf"(?:(?:once|twice|{_N} (?:times|days|nights|mornings|evenings|x)|\d+x){_PER}|\d+x/\w+"
     rf"|every (?:other |{_N} ){_PERIOD}s?)",
-    "weekday": rf"(?:(?:every (?:other )?{_DAY}|{_DAY}s|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
+    "weekday": rf"(?:(?:(?:every|each) (?:other )?{_DAY}|{_DAY}s|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
     rf"(?:(?: ,| and| , and) {_DAY}s?{_DAY_PART})*)",
     "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|1?\d:(?:00|15|30|45)|{_N} o ?' ?clock|noon|midnight"
     rf"|half past {_ONE})",
@@ -84,6 +84,8 @@ def find_measures(tokens: Sequence[Token]) -> list[Measure]:
 def _measure(kind: str, tokens: Sequence[Token], start: int, end: int) -> Measure | None:
     if start and tokens[start - 1].word in ("past", "last", "next", "first", "after", "within"):
         return None
+    if kind == "quantity" and start and tokens[start - 1].text.isupper() and len(tokens[start - 1].text) > 1:
+        return None  # Part of a model's name, as in "EF 50mm".
     following = end + (end < len(tokens) and tokens[end].word == "of")
     measures_noun = kind in ("quantity", "money", "percent", "duration") and following < len(tokens)
     stop = noun_phrase_end(tokens, following) if measures_noun and tokens[following].word not in ("a", "each", "every") else following

@@ -47,6 +47,8 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
         return "supposed"
     if _is_question(clause) or _is_request(clause):
         return "asked"
+    if _HEDGES & (lead | set(clause.group_words)):
+        return "wished"
     if inherited := previous and _inherited(clause, previous):
         return inherited
     if clause.looks_back and clause.opener == "after" and clause.shares and clause.shares.tense == "present":
@@ -54,8 +56,6 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
     if clause.tense == "past" and {"going", "planned", "planning", "intended", "about"} & set(clause.group_words) and "plan" in clause.phases:
         return "wished"
     if clause.opener in ("when", "once", "before", "after") and clause.tense != "past":
-        return "wished"
-    if _HEDGES & (lead | set(clause.group_words)):
         return "wished"
     if clause.modal in ("will", "shall"):
         return "wished" if "wish" in clause.phases else "planned"
@@ -72,6 +72,8 @@ def _is_question(clause: Clause) -> bool:
     verbs = [token for token in clause.group if token.is_verb]
     if len(verbs) != 1 or verbs[0].word not in AUXILIARIES:
         return asks and not clause.subject
+    if clause.lead and clause.lead[-1].date:
+        return False
     inverted = not clause.rest or clause.rest[0].tag in ("PRP", "EX") or not clause.shares
     return asks or (not clause.subject and inverted and verbs[0].word not in ("had", "been", "am"))
 
@@ -91,7 +93,8 @@ def _inherited(clause: Clause, previous: Clause) -> Mood | None:
     if opener in _TAKEN_AS_TRUE or aside or lead & {"but", ";", "-"} or {"now", "that"} <= lead:
         return None
     if opener in ("and", "or", "then") and not (clause.follows_pause and clause.subject):
-        continues = clause.shares or previous.mood == "supposed"
+        inside_question = previous.mood == "asked" and clause.subject.first not in SUBJECT_PRONOUNS | {"my", "our"}
+        continues = clause.shares or previous.mood == "supposed" or inside_question
         return previous.mood if continues and previous.mood != "stated" else None
     if clause.follows_pause:
         return "supposed" if previous.mood == "supposed" and opener == "and" else None

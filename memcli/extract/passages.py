@@ -41,7 +41,7 @@ _FICTION = re.compile(
     r"\b(?:write|continue|compose|finish|generate|tell me|make up)\b[^.\n]{0,50}"
     r"\b(?:story|poem|novel|song|fiction|screenplay|script|monologue|scene|first[- ]person)\b"
     r"|\b(?:for|in|from) my (?:novel|story|screenplay)\b[^.\n]{0,40}:|\bhypothetical(?:ly)?\b"
-    r"|(?:^|(?<=[.!?] ))(?:imagine|suppose|pretend|let['’]?s (?:say|imagine|assume))\b(?! (?:you|my surprise))",
+    r"|(?:^|(?<=[.!?] ))(?:imagine|suppose|pretend|ass?ume|let['’]?s (?:say|imagine|assume))\b(?! (?:you|my surprise))",
     re.IGNORECASE,
 )
 _ROLE_PLAY = re.compile(
@@ -53,6 +53,7 @@ _ROLE_PLAY = re.compile(
 )
 _REAL_LIFE = re.compile(
     r"\b(?:out of character|ooc|real life|irl|back to reality|for real|in reality|seriously,|real question"
+    r"|(?:ok|okay|alright|right),? (?:stop|enough)\b|(?<![a-z,] )(?:stop|enough)(?: here| there| now)?[.!,]"
     r"|(?:stop|end|enough|done with)(?: of)?(?: the| this)? (?:role-? ?play\w*|game|pretending|scene))",
     re.IGNORECASE,
 )

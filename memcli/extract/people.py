@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memcli.extract.clauses import Clause
-from memcli.extract.english import FEMALE, MALE, OWN, PET_NAMES, TITLES, is_common_word, word_set
+from memcli.extract.english import FEMALE, MALE, OWN, PET_NAMES, TITLES, is_common_word, singular, word_set
 from memcli.extract.phrases import Phrase, noun_phrase_end, noun_phrase_start
 from memcli.extract.reading import Sentence
 from memcli.extract.senses import PEOPLE, Senses, listed_noun
@@ -17,6 +17,7 @@ from memcli.records import OWNER
 
 PASSING = word_set("another new current now old former other own recent latest dear lovely little amazing")
 """Words that say nothing lasting about which thing is meant."""
+_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess", "mate", "friend", "lead", "hound", "ive")
 _REMEMBERED_SENTENCES = 6
 _THIRD_PERSON = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
 
@@ -62,12 +63,20 @@ def find_appositions(tokens: Sequence[Token], senses: Senses) -> Iterator[Apposi
         for role in (_role_before(tokens, start, end), _role_after(tokens, start, end)):
             if role and role.tokens[-1].tag in ("NN", "NNS") and not role.tokens[-1].date:
                 sense = senses.noun(role)
-                if sense in PEOPLE or sense == "pet" or role.tokens[0].start > name.tokens[0].start:
+                if not sense and role.is_own and role.head.endswith(_AGENT_ENDINGS):
+                    sense = "job" if senses.noun(Phrase(name.tokens[:1])) == "given-name" else ""
+                if _is_creature(role, sense) or role.tokens[0].start > name.tokens[0].start:
                     yield Apposition(name, role, sense)
                     break
                 if role.is_own and tokens[start - 1].word in (",", "called", "named"):
                     yield Apposition(name, role, sense)
                     break
+
+
+def _is_creature(role: Phrase, sense: str) -> bool:
+    """Nearness alone would make a pet of a fish tank, so an unlisted noun must look or be used like a role."""
+    plausible = listed_noun(role.head) or singular(role.head).endswith(_AGENT_ENDINGS) or (role.is_own and sense == "relative")
+    return sense in (*PEOPLE, "pet") and bool(plausible or (role.head and not is_common_word(role.head)))
 
 
 def _role_before(tokens: Sequence[Token], start: int, end: int) -> Phrase:
@@ -108,6 +117,7 @@ class People:
         self._recent: deque[list[Referent]] = deque(maxlen=_REMEMBERED_SENTENCES)
         self._gender: dict[str, str] = {}
         self._named: dict[str, str] = {}
+        self._own: set[str] = set()
         self._last_thing: Referent | None = None
         self._speaker = OWNER
         self._sentence: Sentence | None = None
@@ -119,12 +129,14 @@ class People:
         self._previous = self._sentence
         if self._sentence:
             self._recent.appendleft(self._people_in(self._sentence, len(self._sentence.text)))
-            if not self._sentence.words & {"it"} and not self._holds_last_thing(self._sentence):
+            if not self._holds_last_thing(self._sentence):
                 self._last_thing = None
         self._sentence, self._speaker = sentence, sentence.speaker
         self.appositions = list(find_appositions(sentence.tokens, self._senses))
         for apposition in self.appositions:
             self._named[apposition.name.text] = apposition.sense
+            if apposition.role.first in OWN:
+                self._own.add(apposition.name.text)
             if gender := _gender_of(apposition.role):
                 self._gender[apposition.name.text] = gender
 
@@ -132,12 +144,13 @@ class People:
         while clause.shares:
             clause = clause.shares
         if not clause.subject:
-            return self.speaker if _leaves_out_i(clause) else None
+            opens = clause.follows_pause or (self._sentence is not None and clause is self._sentence.clauses[0])
+            return self.speaker if opens and _leaves_out_i(clause) else None
         referent = self.resolve(clause.subject)
         if clause.subject.words == ["it"] and (thing := self._object_before(clause)):
             referent = Referent(thing.text, "thing", thing)
-        if referent and referent.kind in ("thing", "named"):
-            self._last_thing = referent
+        if referent and referent.kind in ("thing", "named") and clause.subject.first != "it":
+            self._last_thing = referent if clause.subject.is_own or referent.kind == "thing" and clause.subject.first != "the" else None
         return referent
 
     @property
@@ -187,6 +200,13 @@ class People:
                 return fitting[0] if len(fitting) == 1 else Phrase()
         return Phrase()
 
+    def place_before(self, word: Token) -> Phrase:
+        """The place that "there" points back to, in this sentence or the one before."""
+        assert self._sentence
+        earlier = [*(self._previous.tokens if self._previous else ()), *(t for t in self._sentence.tokens if t.start < word.start)]
+        runs = (Phrase.of(earlier[a:b]) for a, b in reversed(list(name_runs(earlier))) if a and earlier[a - 1].word in ("in", "to"))
+        return next((name for name in runs if not self.is_person(name)), Phrase())
+
     def role_name(self, phrase: Phrase) -> str | None:
         """ "my father" for "Dad"; "Ann's boss" for "her new boss"."""
         owner, rest = self.owner(phrase.core)
@@ -220,6 +240,9 @@ class People:
             return given and listed_noun(name.words[-1]) in (None, "job", "thing", "given-name")
         return self._senses.noun(name) not in ("place", "company", "school", "bank", "software", "vehicle")
 
+    def has_role(self, who: Referent) -> bool:
+        return who.name in self._own
+
     def is_pet(self, who: Referent) -> bool:
         return self._named.get(who.name) == "pet" or listed_noun(who.phrase.head) == "pet"
 
@@ -230,7 +253,7 @@ class People:
         determined = phrase.tokens[0].tag in ("PRP$", "DT") or any(token.tag == "POS" for token in phrase.tokens)
         if not determined:
             return len(phrase.tokens) == 1 and listed_noun(phrase.first) in ("relative", "carer")
-        return self._senses.noun(phrase) in (*PEOPLE, "pet")
+        return _is_creature(phrase, self._senses.noun(phrase))
 
     def _object_before(self, clause: Clause) -> Phrase:
         """What "it" is in "Got a new car! It's a Volvo" and "I have a class soon - it's every two weeks"."""
@@ -240,7 +263,7 @@ class People:
         tokens = earlier if any(token.is_noun for token in earlier) else self._previous.tokens if self._previous and same_turn else []
         for index, token in enumerate(tokens):
             had = tokens is earlier and index and tokens[index - 1].word in ("have", "got") and token.word in ("a", "an")
-            if (token.word == "new" or had) and (end := noun_phrase_end(tokens, index)) > index:
+            if ((token.word == "new" and token.tag != "NNP") or had) and (end := noun_phrase_end(tokens, index)) > index:
                 return Phrase.of([Token("my", "my", token.start, token.start, "PRP$"), *tokens[index + bool(had) : end]])
         return Phrase()
 

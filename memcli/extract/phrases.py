@@ -92,7 +92,7 @@ class Phrase:
     @property
     def is_vague(self) -> bool:
         """Whether it means nothing outside its conversation: "it", "those", "your idea"."""
-        if self.first in ("your", "these", "those", "that", "such", "any"):
+        if self.first in ("your", "these", "those", "that", "such", "any", "it") or "following" in self.words[:2]:
             return True
         if "best" in self.words and self.head == "time":
             return False

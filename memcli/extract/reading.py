@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from memcli.extract.clauses import Clause, split_clauses
+from memcli.extract.english import is_common_word, word_set
 from memcli.extract.mood import assign_moods
 from memcli.extract.passages import Passages
 from memcli.extract.retag import retag
@@ -17,6 +18,9 @@ from memcli.extract.tokens import Token
 from memcli.recalled import is_recalled, recalled_spans
 from memcli.records import OWNER, USER, Conversation, Turn
 from memcli.sentences import Span, sentence_spans
+
+
+_ENGLISH = word_set("the and my with from now our")
 
 
 @dataclass(eq=False)
@@ -40,6 +44,11 @@ class Sentence:
         return {token.word for token in self.tokens}
 
     @property
+    def is_intimate(self) -> bool:
+        """In notes and in chats between people, nobody sets puzzles or pastes articles without saying so."""
+        return self.in_note or self.turn.role == "person"
+
+    @property
     def speaker(self) -> str:
         """Who "I" is, as the subject of a claim."""
         return OWNER if self.turn.speaker == USER else self.turn.speaker
@@ -57,6 +66,8 @@ def read(conversation: Conversation) -> list[Sentence]:
     sentences = [sentence for sentence, _ in found]
     for sentence, tokens in zip(sentences, tagged([text for _, text in found]), strict=True):
         sentence.tokens, sentence.in_note = tokens, conversation.kind == "note"
+    found = [(sentence, text) for sentence, text in found if _is_english(sentence.tokens)]
+    sentences = [sentence for sentence, _ in found]
     capitalised = {
         token.word for s in sentences for token in s.tokens[1:] if token.tag == "NNP" and token.text[0].isupper()
     }
@@ -87,8 +98,13 @@ def _own_sentences(
             yield Sentence(turn, position, start, end, said), text
 
 
+def _is_english(tokens: Sequence[Token]) -> bool:
+    words = [token.word for token in tokens if token.text.isalpha() and not token.text[0].isupper()]
+    known = sum(len(word) > 2 and is_common_word(word) for word in words)
+    unknown = sum(not is_common_word(word) and word != "i" for word in words)
+    return unknown < 2 + (len(words) < 4 and known > 0) or known >= unknown or bool(_ENGLISH & set(words))
+
+
 def _careless_turns(sentences: Sequence[Sentence]) -> set[int]:
     """The turns whose writer does not bother with capitals, so that a name may lack one."""
-    lower_start = {s.position for s in sentences if s.text[0].islower() or any(t.text == "i" for t in s.tokens)}
-    careful = {s.position for s in sentences if any(t.text.istitle() and len(t.text) > 2 for t in s.tokens[1:])}
-    return lower_start - (careful - {s.position for s in sentences if s.text.islower()})
+    return {s.position for s in sentences if s.text[0].islower() or any(t.text == "i" for t in s.tokens)}

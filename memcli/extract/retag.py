@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from memcli.dates import find_dates
 from memcli.extract import english
@@ -19,11 +20,13 @@ _ADVERBS = {
     **dict.fromkeys(("these days", "at the moment", "right now", "at present", "for now", "for good"), "now"),
     **dict.fromkeys(("so far", "in total", "to date", "thus far"), "altogether"),
     **dict.fromkeys(("any more", "any longer"), "anymore"),
-    **dict.fromkeys(("by the way", "as well", "of course", "in fact", "at all", "after all", "at last"), "also"),
+    **dict.fromkeys(("by the way", "as well", "of course", "in fact", "at all", "at last"), "also"),
+    "after all": "after-all",
     **dict.fromkeys(("a lot", "a bit", "for a while", "a while ago", "a while back", "from now on"), "also"),
     **dict.fromkeys(("kind of", "sort of"), "really"),
 }
 _PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")
+_AMOUNT = re.compile(r"[$£€¥₹]?[\d.,]*\d[km]?")
 _OPEN_CLASS = ("NN", "JJ", "VB")
 
 
@@ -31,10 +34,11 @@ def retag(tokens: list[Token], text: str, today: dt.date, capitalised: set[str],
     """`capitalised` holds the words that the conversation writes with a capital in mid-sentence."""
     _mark_dates(tokens, text, today)
     _fuse_idioms(tokens)
+    for index in range(len(tokens)):
+        _settle_noun(tokens, index)
     for index, token in enumerate(tokens):
         _settle_contraction(tokens, index)
         _settle_verb(tokens, index)
-        _settle_noun(tokens, index)
         if token.tag != "POS":
             _settle_name(tokens, index, capitalised, careless)
     _join_names(tokens)
@@ -115,17 +119,26 @@ def _settle_verb(tokens: Sequence[Token], index: int) -> None:
             token.tag = _finite_tag(token.word)
     elif not before and _opens_with_verb(tokens, index):
         token.tag = "VBD"
-    elif before and before[-1].is_noun and not any(t.is_finite for t in tokens[: index + 6]):
-        inflected = token.tag in ("VBN", "NNS") and token.text.islower() and index + 1 < len(tokens)
-        if inflected and listed_verb(english.base_form(token.word)) and tokens[index + 1].tag != ".":
+    elif before and before[-1].is_noun and _lacks_verb(tokens, index):
+        inflected = token.tag in ("VBN", "NNS") or (token.tag == "VB" and before[-1].tag == "NNS")
+        followed = index + 1 < len(tokens) and (tokens[index + 1].tag != "." or token.tag == "VBN" and token.word != "done")
+        if inflected and followed and token.text.islower() and listed_verb(english.base_form(token.word)):
             token.tag = _finite_tag(token.word)
+
+
+def _lacks_verb(tokens: Sequence[Token], index: int) -> bool:
+    """Whether the words around this one have no finite verb, up to the next pause."""
+    ahead = takewhile(lambda token: token.tag not in (".", "CC"), tokens[index : index + 7])
+    return not any(token.is_finite for token in (*tokens[:index], *ahead))
 
 
 def _settle_noun(tokens: Sequence[Token], index: int) -> None:
     token = tokens[index]
     following = tokens[index + 1].tag if index + 1 < len(tokens) else "."
-    if token.word in NUMBER_WORDS and token.word != "one" and token.tag != "NNP":
+    if (token.word in NUMBER_WORDS and token.word != "one" and token.tag != "NNP") or _AMOUNT.fullmatch(token.word):
         token.tag = "CD"
+    elif index and token.tag in ("VB", "VBP") and token.word not in AUXILIARIES and not english.is_verb(token.word):
+        token.tag = token.tag if tokens[index - 1].word in SUBJECT_PRONOUNS else "NN"
     elif index and token.tag == "JJ" and tokens[index - 1].word in ("my", "our") and following in ("IN", "TO", "VBZ", "VBD"):
         token.tag = "NN"
     elif index and token.tag[:2] in ("JJ", "VB") and listed_noun(token.word) not in (None, "diet", "talk"):
@@ -175,7 +188,7 @@ def _is_name(tokens: Sequence[Token], index: int, capitalised: set[str], careles
     if word in PET_NAMES:
         return following is not None and following.tag == "NNP" and following.text[0].isupper()
     if token.text.islower():
-        return careless and _is_lower_case_name(token, previous, capitalised)
+        return careless and (_is_introduced(tokens, index) or _is_lower_case_name(token, previous, capitalised))
     if previous is not None and previous.word not in (":", "-", '"', "(", "...") and previous.tag != "UH":
         shouted = token.text.isupper() and english.is_common_word(word) and token.tag != "NNP"
         return not shouted and (token.tag[:2] in _OPEN_CLASS or token.text.istitle()) and token.tag != "PRP"
@@ -191,18 +204,32 @@ def _is_name(tokens: Sequence[Token], index: int, capitalised: set[str], careles
     return token.is_noun or (following is not None and following.is_finite)
 
 
+def _is_introduced(tokens: Sequence[Token], index: int) -> bool:
+    """Even a common word is a name in "a dog called pepper" and "pepper, my dog"."""
+    before = [token.word for token in tokens[max(0, index - 2) : index]]
+    if len(before) == 2 and before[1] in ("called", "named") and listed_noun(before[0]) in (*PEOPLE, "pet"):
+        return True
+    after = tokens[index + 1 : index + 6]
+    opens = not index or tokens[index - 1].tag in ("RB", "CC", ".")
+    if not (opens and tokens[index].is_noun and len(after) > 3 and after[0].word in ",(" and after[1].word in ("my", "our")):
+        return False
+    return any(listed_noun(a.word) in (*PEOPLE, "pet") and b.word in ",)" for a, b in pairwise(after))
+
+
 def _is_lower_case_name(token: Token, previous: Token | None, capitalised: set[str]) -> bool:
     sense = listed_noun(token.word)
-    if token.word.rstrip(".") in ("dr", "mr", "mrs", "prof") or sense == "given-name":
+    if token.word.rstrip(".") in ("dr", "mr", "mrs", "prof", "st") or sense == "given-name":
         return True
     if english.is_common_word(token.word):
         return token.tag == "NNP" and previous is not None and previous.tag == "NNP" and not sense
     if token.word in capitalised:
         return True
+    if token.word.endswith(("ed", "ing", "ish", "ness", "tion")) and token.tag != "NNP" or (previous and previous.word == "am"):
+        return False
     if sense in PEOPLE or sense in ("medicine", "condition", "hobby", "pet", "diet") or len(token.word) < 3:
         return False
     introduced = previous is not None and listed_noun(previous.word) in (*PEOPLE, "pet")
-    opens = previous is None or previous.tag in ("IN", "TO", "CC", "NNP") or previous.word in ("is", "called", "named")
+    opens = previous is None or previous.tag not in ("DT", "PRP$", "JJ", "NN", "CD", "POS")
     return token.tag == "NNP" or ((token.is_noun or (token.tag == "JJ" and previous)) and (introduced or opens)) or (introduced and not token.is_verb)
 
 
@@ -217,5 +244,7 @@ def _join_names(tokens: Sequence[Token]) -> None:
             institution = listed_noun(previous.word) or english.is_common_word(previous.word)
             if token.word != "of" or (institution and listed_noun(previous.word) not in PEOPLE):
                 token.tag = "NNP"
+        elif token.tag == "POS" and (following is None or following.tag not in ("NN", "NNS", "NNP", "JJ", "CD", "VBG", "VBN")):
+            token.tag = "NNP" if index > 1 and tokens[index - 2].tag == "NNP" else token.tag
         elif token.text.isdigit() and len(token.text) < 5 and not (following and following.tag in ("NN", "NNS")):
             token.tag = "NNP"

@@ -44,7 +44,7 @@ class _Examples:
 
     @cached_property
     def label_of(self) -> dict[str, str]:
-        return {text.lower(): label for text, label in zip(self.texts, self.labels, strict=True)}
+        return {text.lower(): label for text, label in zip(self.texts[::-1], self.labels[::-1], strict=True)}
 
     @cached_property
     def ranges(self) -> dict[str, slice]:

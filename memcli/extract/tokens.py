@@ -43,7 +43,7 @@ _TOKEN = re.compile(
     r"""(?:https?://|www\.)\S{1,200}[\w/]
     | [\w.+-]{1,64}@\w[\w.-]{0,80}\w
     | \b(?:w/o|w/|b/c)(?=\s)
-    | \b(?:Mrs?|Ms|Mx|Dr|Prof|St|Mt|dr|mrs?)\.
+    | \b(?:Mrs?|Ms|Mx|Dr|Prof|St|Mt|dr|st|mrs?)\.
     | (?:\b[A-Za-z]\.){2,}
     | [$£€¥₹]?\d+(?:[.,:/–-]\d+)*(?:%|\w*(?:-\w+)*)
     | \w+(?:(?:[-&.]|(?<=\b[OoDd])['’])\w+)*(?:\+\+|\#)?(?:['’](?i:s|m|d|t|ve|re|ll)\b)?

@@ -20,7 +20,7 @@ from memcli.extract.tokens import Token, tokenize
 from memcli.records import Claim, Conversation, stable_id
 
 _EMPTY_WORDS = word_set("a an the my our his her their its of to into in on at for with and 's is be per each every")
-_PRONOUNS = word_set("he she they it his her him their them")
+_PRONOUNS = word_set("he she they it his her him their them there")
 _NUMBERS = {
     word: str(number)
     for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
@@ -232,6 +232,7 @@ def _subject_fits(fact: Proposal, sentence: Sentence, clause: Clause) -> bool:
         return not by_speaker or moved_along or _stems(fact.subject) <= _said(doer.tokens)
     by_other = doer.first in ("he", "she", "they", "you") or (doer.name and not doer.is_own and doer.name.tokens[0].entity == "person")
     by_other = by_other or listed_noun(doer.head) in PEOPLE or any(listed_noun(word) == "relative" for word in doer.words)
+    by_other = by_other and fact.attribute != relations.LIVES_WITH.name
     return by_speaker or not by_other or any(token.word in FIRST_PERSON for token in clause.rest) or fact.value_type not in ("text", "place", "organisation", "thing", "name", "age")
 
 

@@ -41,6 +41,8 @@ def _read(s: Statement) -> list[Proposal]:
         return _first(s, doing.plan) if s.subject and s.subject.is_person else []
     if changes := list(transition(s)):
         return changes
+    if served := list(doing.service(s)):
+        return served
     if not s.subject:
         return []
     if s.subject.kind != "speaker" and (named := list(being.role_is(s))):
@@ -51,9 +53,22 @@ def _read(s: Statement) -> list[Proposal]:
         return _first(s, being.thing_has_value)
     if s.verb == "be" or s.clause.passive:
         return _first(s, being.person_is, doing.common_relation, doing.event)
+    if not _is_familiar(s):
+        tabled = [proposal for proposal in doing.common_relation(s) if proposal.kind == "state"]
+        return tabled or (_first(s, doing.event) if s.is_personal(-0.03) else [])
     if states := [*doing.common_relation(s), *doing.measured_state(s)]:
         return states
     return _first(s, doing.planned_thing, doing.provider, doing.habit, doing.event)
+
+
+def _is_familiar(s: Statement) -> bool:
+    """Whether the subject is someone in the speaker's life, and not in a puzzle, an advertisement or the news."""
+    assert s.subject
+    if s.sentence.is_intimate or s.subject.name.startswith(("my ", "our ")) or s.people.has_role(s.subject):
+        return True
+    if s.subject.kind == "speaker":
+        return s.clause.subject.first == "i" or s.is_dated or s.is_about_now or s.is_personal()
+    return s.is_about_now or s.is_personal(-0.03)
 
 
 def _is_human(s: Statement, name: Phrase) -> bool:
@@ -72,6 +87,8 @@ def _lies_ahead(s: Statement) -> bool:
     clause = s.clause
     if clause.tense != "present" or not s.subject or not s.subject.is_person or s.verb in ("have", "be"):
         return False
+    if clause.progressive and clause.negated and "after-all" in clause.words:
+        return True
     if s.is_ahead:
         return not any(measure.type == "weekday" for measure in s.measures)
     return clause.progressive and not clause.phases and s.sense in ("move", "stop", "change", "join")

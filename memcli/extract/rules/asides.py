@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from memcli.extract import relations
 from memcli.extract.clauses import Clause
-from memcli.extract.english import OWN, word_set
+from memcli.extract.english import OWN, singular, word_set
 from memcli.extract.people import Apposition, People
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.proposal import Proposal
@@ -64,13 +64,16 @@ def _role(s: Statement, apposition: Apposition) -> Iterator[Proposal]:
         return
     elif role.tokens[0].tag != "PRP$" and not role.has_name and not (sense in PEOPLE and s.is_personal()):
         return
-    yield s.propose(relations.ROLE, title, subject=name.text)
+    yield s.propose(relations.ROLE, singular(title) if role.tokens[-1].tag == "NNS" else title, subject=name.text)
     if role.head in _SINGLE_ROLES:
         yield s.propose(relations.PARTNER, name, subject=owner.name)
+    elif role.head in ("roommate", "flatmate", "housemate") and "old" not in role.words:
+        yield s.propose(relations.LIVES_WITH, name, subject=owner.name)
     elif role.head in ("wife", "husband"):
         yield s.propose(relations.MARRIED_TO, name, subject=owner.name)
     elif sense not in ("pet", "relative") and role.is_own and "old" not in role.words:
-        sole = sense == "carer" or sense not in PEOPLE or "new" in role.words
+        set_off = any(token.word in (",", "(") for token in s.clause.rest)  # Commas say that there is only one.
+        sole = sense == "carer" or sense not in PEOPLE or "new" in role.words or (sense == "job" and set_off)
         if sole and (slot := s.slot(role)):
             yield s.fill(slot, name)
 
@@ -114,6 +117,6 @@ def _is_given_up(s: Statement, thing: Phrase) -> bool:
 def _opening_role(sentence: Sentence) -> list[Token]:
     """ "As a nurse at St Mary's, I…"."""
     clause = sentence.clauses[0] if sentence.clauses else None
-    if clause and len(clause.lead) > 1 and clause.lead[0].word in ("as", "being") and clause.subject.first == "i":
+    if clause and len(clause.lead) > 1 and clause.lead[0].word in ("as", "being") and clause.subject.first == "i" and clause.modal != "should":
         return clause.lead[1:]
     return []

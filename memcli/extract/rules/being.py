@@ -7,8 +7,8 @@ from memcli.extract.english import word_set
 from memcli.extract.measures import Measure
 from memcli.extract.phrases import Phrase
 from memcli.extract.relations import Relation
-from memcli.extract.rules.statement import RECORDS, Proposals, Slot, Statement, attribute_words, leading_measure
-from memcli.extract.rules.ties import describe_person, tie_to
+from memcli.extract.rules.statement import DOSE, RECORDS, Proposals, Slot, Statement, attribute_words, leading_measure
+from memcli.extract.rules.ties import POSTINGS, describe_person, tie_to
 from memcli.extract.senses import PEOPLE, listed_noun
 
 _ADJECTIVES: dict[tuple[str, str], Relation] = {
@@ -26,7 +26,6 @@ _ADJECTIVES: dict[tuple[str, str], Relation] = {
 }
 _STANDINGS = word_set("single divorced widowed pregnant retired unemployed self-employed married engaged sober")
 _PLACING = word_set("in on under above behind inside beside near at by")
-_POSTINGS = word_set("shift shifts team ward unit plan tier tariff contract")
 _WEIGHTS = ("kg", "kgs", "kilos", "lb", "lbs", "pounds", "stone")
 
 
@@ -41,8 +40,13 @@ def person_is(s: Statement) -> Proposals:
             return
     if s.verb == "make" and s.object.words == ["redundant"]:
         yield s.propose(relations.WORKS_AT, s.after("by", "from", "at") or "", effect="ends")
+    if s.verb == "be" and s.clause.tense == "past" and s.is_dated and (occasion := s.after("at")):
+        if occasion.has_name or s.noun_sense(occasion) == "occasion":
+            yield s.propose("was at", s.words_after_verb(occasion), kind="event")
     if not s.is_current:
         return
+    if s.aside.words[:2] in (["based", "in"], ["living", "in"]) and (home := Phrase(s.aside.tokens[2:]).core.name):
+        yield s.propose(relations.LIVES_IN, home)
     if {"done", "finished", "through"} & set(words[:2]) and s.after("with").has_name:
         yield s.propose(relations.PRACTISES, s.after("with"), effect="ends")
     elif standing := next((t for t in (s.clause.main, *s.object.tokens[-1:]) if t.word in _STANDINGS), None):
@@ -83,11 +87,13 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
     sense = s.noun_sense(part)
     if measure := leading_measure(part):
         if preposition in ("on", "at", "to", "in") and measure.type not in ("time", "weekday", "routine"):
-            yield from _standing_at(s, measure)
+            yield from _standing_at(s, measure, part)
     elif part.is_vague:
         return
-    elif preposition == "on" and (part.head in _POSTINGS and len(part.bare.tokens) > 1 or part.words in (["nights"], ["days"])):
-        yield s.propose("works" if len(part.tokens) == 1 else part.head.removesuffix("s"), part.bare)
+    elif postings := [other for other in s.parts if _is_posting(other)]:
+        yield from (s.propose(POSTINGS[other.head], other.bare) for other in postings)
+        if s.after("at").is_name:
+            yield s.propose(relations.WORKS_AT, s.after("at"))
     elif preposition == "from" and s.is_place(part):
         yield s.propose(relations.COMES_FROM, part)
     elif preposition == "on" and (sense == "diet" or s.senses.could_be(part, "medicine")):
@@ -103,7 +109,7 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
     elif preposition in ("in", "on") and sense == "club" and (part.has_name or part.first in ("a", "the")):
         yield s.propose(relations.MEMBER_OF, part)
     elif s.is_about_now or "still" in s.clause.words or s.clause.tense == "perfect" or s.clause.no_longer:
-        if preposition == "in" and (s.is_place(part) or (part.is_name and not sense)):
+        if (preposition == "in" and (s.is_place(part) or (part.is_name and not sense))) or (sense == "dwelling" and s.after("in").is_name):
             if not s.after("for", "on", "until") or s.clause.tense == "perfect":
                 named = (other for other in s.parts if other.preposition == "in" and other.is_name)
                 yield s.propose(relations.LIVES_IN, next(named, part))
@@ -116,17 +122,24 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
             yield from tie_to(s, part)
 
 
-def _standing_at(s: Statement, measure: Measure) -> Proposals:
+def _is_posting(part: Phrase) -> bool:
+    specific = len(part.bare.tokens) > 1 or part.words in (["nights"], ["days"])
+    ordinal = part.bare.first in ("first", "second", "third", "ground", "top", "same")
+    return part.preposition in ("on", "in") and part.head in POSTINGS and specific and not ordinal
+
+
+def _standing_at(s: Statement, measure: Measure, part: Phrase) -> Proposals:
     if measure.type == "quantity" and measure.phrase.words[-1].endswith(_WEIGHTS):
         attribute = "weight"
     elif measure.type == "money" and not measure.of and s.after("on"):
         attribute = "pay"
-    elif measure.type == "quantity" and measure.of:
-        attribute = f"takes {attribute_words(measure.of.bare.tokens)}"
     else:
-        about = measure.of or s.after("in", "for", "of").bare
-        attribute = attribute_words(about.core.tokens[-2:]) or "standing"
-    yield s.propose(attribute, measure.text, value_type=measure.type)
+        before = Phrase.of(token for token in part.tokens if token.is_noun and token.start < measure.phrase.tokens[0].start)
+        about = measure.of or before or s.after("in", "of").bare
+        attribute = attribute_words(about.core.tokens[-2:]) or ("dose" if DOSE.search(measure.text) else "")
+    if attribute or measure.type not in ("duration", "number"):
+        assert s.subject
+        yield s.fill_measure(Slot(s.subject.name, attribute or "level"), measure)
 
 
 def thing_has_value(s: Statement) -> Proposals:
@@ -135,7 +148,7 @@ def thing_has_value(s: Statement) -> Proposals:
     phrase = s.subject.phrase
     linking = s.verb == "be" or s.sense == "amount"
     best = bool(RECORDS & set(phrase.words))
-    if not (s.is_current or (linking and (best or s.measures or s.sense == "amount"))):
+    if not (s.is_current or (linking and (best or s.sense == "amount" or (s.measures and s.object)))):
         return
     slot = s.slot(phrase)
     if not slot or not _is_ours(s, phrase) or (s.clause.relative and s.subject.kind == "named"):
@@ -156,7 +169,7 @@ def thing_has_value(s: Statement) -> Proposals:
 def _is_ours(s: Statement, phrase: Phrase) -> bool:
     """Whether the thing belongs to someone's life, and not to the world at large."""
     owned = phrase.is_own or any(token.tag == "POS" for token in phrase.tokens) or phrase.first in ("his", "her")
-    return phrase.is_own or s.is_personal(0.15 if owned else 0.08) or s.is_about_now
+    return phrase.is_own or s.sentence.is_intimate or s.is_about_now or s.is_personal(0.15 if owned else 0.08)
 
 
 def _measured(s: Statement, slot: Slot, linking: bool) -> Proposals:
@@ -167,7 +180,7 @@ def _measured(s: Statement, slot: Slot, linking: bool) -> Proposals:
             continue
         if not (linking or scheduled or measure.type != "number" or measure.of):
             continue
-        described = s.verb == "be" and s.object.first in ("a", "an", "the") and measure.phrase.tokens[0] in s.object.tokens
+        described = s.verb == "be" and s.object.words not in ([], ["due"]) and not leading_measure(s.object)
         if described or measure.type == "age":
             if measure.type == "age":
                 yield s.propose(relations.AGE, measure.text, value_type="age")
@@ -188,7 +201,7 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
     named = s.verb in ("call", "name")
     dated = next((part for part in s.parts[: 1 + bool(s.object)] if part.is_date), None)
     if dated and (not s.object or s.object.words in (["due"], ["set"])) and s.clause.tense == "present":
-        if dated.tokens[-1].date and dated.tokens[-1].date.relation in ("on", "between") and dated.first != "today":
+        if dated.tokens[-1].date and dated.tokens[-1].date.relation in ("on", "between") and dated.first != "today" and not dated.tokens[-1].date.approximate:
             yield s.fill(slot, dated)
     elif s.verb != "be" and not named and s.verb not in ("keep", "store", "host", "provide", "hold", "park", "insure"):
         return
@@ -201,7 +214,7 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
         yield s.fill(slot, value.model)
     elif slot.attribute == "home" and s.after("in").is_name:
         yield s.fill(slot, s.after("in"))
-    elif "favourite" in phrase.words or "favorite" in phrase.words or phrase.head in ("goal", "job", "title", "address"):
+    elif "favourite" in phrase.words or "favorite" in phrase.words or (phrase.is_own and phrase.head in ("goal", "job", "title", "address")):
         if s.parts and not s.words_after_verb().is_vague or s.object.tokens[-1:] and len(s.object.tokens) < 3:
             yield s.fill(slot, s.words_after_verb())
     elif not s.object and s.parts and s.parts[0].preposition in _PLACING and s.is_concrete(s.parts[0]):
@@ -211,7 +224,7 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
         elif (phrase.is_own or s.is_about_now) and place.tokens[0].tag in ("DT", "PRP$"):
             where = f"{place.preposition} {place.text}"
             yield s.propose(f"keeps {slot.attribute}", where, value_type="location", subject=slot.owner)
-    elif s.object.head and s.is_concrete(s.object) and (s.is_about_now or "new" in phrase.words or "current" in phrase.words):
+    elif s.object.head and s.clause.subject.first != "it" and s.is_concrete(s.object) and (s.is_about_now or "new" in phrase.words or "current" in phrase.words):
         yield s.fill(slot, s.object)
 
 
@@ -219,7 +232,9 @@ def role_is(s: Statement) -> Proposals:
     """ "My dentist is Dr Oak" and "my sister's name is Jen" name the person in a role."""
     assert s.subject
     phrase = s.subject.phrase.core
-    if phrase.head == "name" and len(phrase.tokens) > 2 and phrase.tokens[-2].tag == "POS":
+    if phrase.head == "name":
+        if len(phrase.tokens) < 3 or phrase.tokens[-2].tag != "POS":
+            return
         phrase = Phrase(phrase.tokens[:-2])
     name = s.object
     if not (s.verb in ("be", "call", "name") and s.is_current and name.is_name and not phrase.name):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from memcli.extract import relations
-from memcli.extract.english import past_form, third_person, word_set
+from memcli.extract.english import ing_form, past_form, third_person, word_set
 from memcli.extract.measures import Measure, value_type_of
 from memcli.extract.phrases import Phrase, spell
 from memcli.extract.relations import Relation
 from memcli.extract.rules.statement import (
     RELATION_OF_SENSE,
     Proposals,
+    Slot,
     Statement,
     attribute_words,
     leading_measure,
@@ -33,7 +34,7 @@ def common_relation(s: Statement) -> Proposals:
         return
     if s.sense == "reside" or (s.verb == "rent" and s.noun_sense(s.object) == "dwelling"):
         yield from _residence(s)
-    elif s.sense == "work" or (s.verb in ("teach", "consult") and s.after("at", "for").has_name) or (s.verb == "do" and s.object.head in _SHIFTS):
+    elif s.sense == "work" or (s.verb == "do" and s.object.head in _SHIFTS):
         yield from _work(s)
     elif s.sense in _TASTES or (s.verb in ("stand", "bear") and s.clause.modal):
         yield from _taste(s)
@@ -51,6 +52,8 @@ def _residence(s: Statement) -> Proposals:
     places = [p for p in s.parts if p.preposition.endswith(("in", "at", "on", "near", "outside", "of")) and not p.is_date]
     places = [place for place in places if place.is_name or s.is_concrete(place)]
     place = next((p for p in places if p.is_name), places[0] if places else s.object)
+    if "there" in s.clause.words and not places:
+        place = s.people.place_before(s.clause.group[0])
     if place and (place.has_name or s.is_place(place) or place.tokens[0].tag == "CD"):
         yield s.propose(relations.LIVES_IN, place)
     if (company := s.after("with")) and s.is_concrete(company) and s.noun_sense(company) != "condition":
@@ -66,6 +69,8 @@ def _work(s: Statement) -> Proposals:
     )
     if not employer.has_name and s.noun_sense(employer) not in ("company", "school", "bank"):
         employer = employer if employer.first in ("a", "an", "the") and not s.clause.progressive else Phrase()
+    if s.verb not in ("work", "employ") and not employer.has_name:
+        return
     yield from employment(s, employer, s.after("as"))
     project = s.after("on")
     if s.is_concrete(project) and not leading_measure(project) and project.tokens[0].tag != "VBG" and s.is_personal(0.03):
@@ -80,6 +85,8 @@ def _work(s: Statement) -> Proposals:
 def _taste(s: Statement) -> Proposals:
     liked = s.words_after_verb(s.object) if s.object else Phrase()
     if not s.is_concrete(liked) or liked.first in ("all", "this", "their", "its") or liked.tokens[0].tag == "W":
+        return
+    if s.clause.progressive and (liked.is_own or (s.clause.tense == "present" and not liked.has_name)):
         return
     points_back = liked.first == "the" and not liked.is_name
     if not s.is_personal(-0.05 if points_back else 0.06):
@@ -171,6 +178,19 @@ def _by_object(s: Statement) -> Proposals:
                 yield s.propose(RELATION_OF_SENSE.get(fits[s.verb], relations.SPEAKS), item)
 
 
+def service(s: Statement) -> Proposals:
+    """What others do for the speaker: "they pay me $40 an hour", "Ann does my accounts"."""
+    me = s.people.speaker.name
+    if not s.is_current or (s.subject and s.subject.kind == "speaker"):
+        return
+    money = next((measure for measure in s.measures if measure.type == "money"), None)
+    if s.verb == "pay" and s.object.first == "me" and money:
+        yield s.fill_measure(Slot(me, "pay"), money)
+    elif s.verb in ("do", "handle", "manage", "supply", "provide", "cut") and s.object.is_own and not s.clause.progressive:
+        if s.subject and s.subject.phrase.has_name and (slot := s.slot(s.object)):
+            yield s.fill(slot, s.subject.phrase.name or s.subject.phrase)
+
+
 def provider(s: Statement) -> Proposals:
     """A name that fills a place in someone's routine: "we get our flour from Hovis", "I host on Fly"."""
     source = next((part for part in s.parts[:2] if part.preposition in _PROVIDING and part.is_name), Phrase())
@@ -182,6 +202,8 @@ def provider(s: Statement) -> Proposals:
         yield s.propose(f"sees for {attribute_words(purpose.bare.tokens)}", s.object)
     elif source and s.noun_sense(source) != "club" and not (s.object and s.object.is_vague):
         if source.preposition == "with" and s.people.could_be_person(source.bare):
+            return
+        if s.object and source.preposition in ("on", "at", "for", "with") and s.clause.progressive:
             return
         verb = "gets" if source.preposition == "from" and s.object else third_person(s.verb)
         words = (verb, s.particle, attribute_words(s.object.bare.core.tokens), source.preposition)
@@ -199,6 +221,8 @@ def measured_state(s: Statement) -> Proposals:
     seen: set[str] = set()
     for measure in s.measures:
         scheduled = measure.type in ("weekday", "time", "frequency", "routine")
+        if s.object.words in (["it"], ["them"]) and not s.implied_object and measure.type != "duration":
+            continue
         if _is_passing(s, measure) or s.noun_sense(measure.of) == "talk":
             continue
         if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and seen):
@@ -217,8 +241,10 @@ def _is_passing(s: Statement, measure: Measure) -> bool:
     clause = s.clause
     if not clause.progressive or clause.tense != "present" or clause.phases or s.is_about_now:
         return False
+    if measure.type in ("count", "number") and not clause.subject:
+        return True
     if measure.type == "count":
-        return not clause.subject or not s.is_personal()
+        return not s.is_personal()
     stay = measure.type == "duration" and measure.phrase.tokens[0] in s.after("for", dates=True).tokens
     return stay or measure.type == "time" or (measure.type == "number" and bool(measure.of))
 
@@ -247,7 +273,8 @@ def _measured_attribute(s: Statement, measure: Measure) -> str:
     if ongoing:
         verb = third_person("have" if s.verb == "own" else s.verb)
     else:
-        verb = f"has been {clause.main.word}" if clause.progressive else f"has {past_form(s.verb, participle=True)}"
+        done = clause.main.word if clause.main.word.endswith("ed") else past_form(s.verb, participle=True)
+        verb = f"has been {clause.main.word}" if clause.progressive else f"has {done}"
     about = _measured_thing(s, measure)
     if about and ((s.verb == "pay" and measure.type == "money") or s.sense == "amount"):
         return attribute_words(about.bare.core.tokens)
@@ -286,9 +313,9 @@ def habit(s: Statement) -> Proposals:
     if not s.is_current or s.sense in ("talk", "amount", *_TASTES) or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
         return
     value = s.words_after_verb()
-    if not value and stated and clause.progressive:
-        yield s.propose(relations.PRACTISES, Phrase.of([clause.main]))
-    elif s.is_concrete(value) and (not passing or (s.is_about_now and s.is_personal(-0.05)) or (value.has_name and s.sense == "other")):
+    if not value and stated and s.verb not in ("go", "come", "work", "live"):
+        yield s.propose(relations.PRACTISES, clause.main.word if clause.progressive else ing_form(s.verb))
+    elif s.is_concrete(value) and (not passing or (s.is_about_now and s.is_personal(-0.05))):
         usual = stated or bool(_ROUTINE & clause.words)
         if s.is_personal(0.1 if stated else 0.05 if usual else 0.0):
             yield s.propose(_verb_words(s, third_person(s.verb), value), value, kind="set")
@@ -296,7 +323,7 @@ def habit(s: Statement) -> Proposals:
 
 def event(s: Statement) -> Proposals:
     clause = s.clause
-    if clause.tense == "present" or s.sense == "talk" or s.verb == "be" or clause.negated:
+    if clause.tense == "present" or s.sense == "talk" or s.verb == "be" or clause.negated or "always" in clause.words:
         return
     if clause.progressive and not (s.is_dated and "done" in clause.phases):
         return
@@ -305,12 +332,14 @@ def event(s: Statement) -> Proposals:
         return
     if (value or s.parts and not s.is_dated) and not s.is_concrete(value):
         return
+    if not value and clause.opener in ("which", "that") and not clause.relative:
+        return
     if not value and s.verb in ("do", "have", "get", "make", "take"):
         return
     if not value and not (s.is_dated or s.verb in ("die", "graduate", "marry", "pass", "engage")):
         return
     if s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
-        verb = past_form(s.verb) if clause.phases or clause.main.tag != "VBD" or clause.tense == "perfect" else clause.main.word
+        verb = past_form(s.verb) if not clause.main.word.endswith("ed") else clause.main.word
         if clause.passive:
             verb = f"{'got' if 'got' in clause.group_words else 'was'} {clause.main.word}"
         stranded = s.clause.rest[0].word if value is s.clause.gap and s.clause.rest and s.clause.rest[0].word == "to" else ""
@@ -325,14 +354,16 @@ def _verb_words(s: Statement, verb: str, value: Phrase) -> str:
 
 def plan(s: Statement) -> Proposals:
     clause = s.clause
-    value = s.words_after_verb()
+    value = s.implied_object or s.words_after_verb()
     if s.verb == "plan":
         yield from planned_thing(s)
         return
     if not value or s.sense == "talk" or not s.is_concrete(value) or s.verb == "be" and not s.is_dated:
         return
     dropped = clause.negated or "drop" in clause.phases
-    offhand = bool(clause.modal) and not s.is_dated
+    if dropped and s.subject and s.subject.kind != "speaker":
+        return
+    offhand = bool(clause.modal or (clause.shares and clause.shares.modal)) and not s.is_dated
     if offhand and not (dropped or s.sense in ("move", "join", "stop")):
         return
     if "aim" in (token.word[:3] for token in clause.group) or "determined" in clause.group_words:

@@ -42,7 +42,7 @@ _ENTITY_OF_SENSE = {
     **dict.fromkeys(("vehicle", "phone", "computer", "software", "medicine"), "thing"),
 }
 RECORDS = word_set("best record pb pr score goal target pace")
-_DOSE = re.compile(r"(?:mg|mcg|µg|iu|units|(?:micro|milli)grams?)$", re.IGNORECASE)
+DOSE = re.compile(r"(?:mg|mcg|µg|iu|units|(?:micro|milli)grams?)$", re.IGNORECASE)
 _DOSAGE = word_set("dose dosage of daily prescription medication meds")
 _SCHOOLING = word_set("school schools kid kids children twins grade kindergarten daycare nursery")
 _LONGEST_VALUE = 14
@@ -282,7 +282,7 @@ class Statement:
         if ":" in measure.text and RECORDS & set(words):
             value_type = "duration"
         attribute = "pay" if slot.attribute in ("salary", "wage", "wages") else qualified(slot.attribute, value_type)
-        if _DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
+        if DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
             attribute = f"takes {' '.join(medicine)}"
         old = leading_measure(previous) if previous else None
         return self.propose(
@@ -312,7 +312,9 @@ class Statement:
 
 def _value_text(value: Phrase) -> str:
     named = value.first in ARTICLES and len(value.tokens) > 1 and value.tokens[1].tag == "NNP"
-    return (value.bare if named else value).text
+    tokens = (value.bare if named and value.tokens[1].text[0].isalpha() else value).tokens
+    unclosed = sum(token.word == '"' for token in tokens) % 2
+    return Phrase(tokens).text + '"' * unclosed
 
 
 def attribute_words(tokens: Sequence[Token]) -> str:

@@ -10,6 +10,12 @@ from memcli.extract.rules.statement import Proposals, Statement, attribute_words
 from memcli.extract.senses import PEOPLE, listed_noun
 from memcli.records import Effect
 
+POSTINGS = {
+    **dict.fromkeys(("team", "department", "squad", "division", "unit", "ward", "floor"), "team"),
+    **dict.fromkeys(("shift", "shifts", "nights", "days"), "works"),
+    **dict.fromkeys(("plan", "tier", "tariff"), "plan"),
+}
+"""Things that one is "on", one at a time, and the slot for each."""
 _LEARNERS = word_set("student pupil freshman sophomore junior senior undergrad undergraduate grader candidate")
 _MEMBERS = word_set("member part")
 _VISITORS = word_set("fan regular patient customer client guest tourist visitor subscriber volunteer bit lot")

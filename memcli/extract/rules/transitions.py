@@ -8,7 +8,7 @@ from memcli.extract import relations
 from memcli.extract.english import word_set
 from memcli.extract.phrases import Phrase
 from memcli.extract.relations import Relation, match_relation
-from memcli.extract.rules.ties import describe_person, employment, tie_to
+from memcli.extract.rules.ties import POSTINGS, describe_person, employment, tie_to
 from memcli.extract.rules.statement import (
     RELATION_OF_SENSE,
     Proposals,
@@ -31,7 +31,7 @@ def transition(statement: Statement) -> Proposals:
     happened = clause.tense != "present" or clause.passive or (clause.verb == "bring" and not clause.progressive)
     if not happened or (clause.progressive and "done" not in clause.phases) or (clause.negated and statement.sense != "stop"):
         return
-    for rule in (_replacement, _new_value, _new_place, _relocation, _switch, _ending, _beginning, _acquisition):
+    for rule in (_assignment, _replacement, _new_value, _new_place, _relocation, _switch, _ending, _beginning, _acquisition):
         if proposals := list(rule(statement)):
             yield from proposals
             return
@@ -104,6 +104,8 @@ def _new_value(s: Statement) -> Proposals:
     elif target.is_name and not (measured or new.is_date) and not s.object:
         return
     elif (slot := s.slot(target)) and (measured or new.is_date or s.is_concrete(new)):
+        if not (target.is_own or s.sentence.is_intimate or s.is_personal(0.15 if measured or new.is_date or new.is_name else 0.0)):
+            return
         if s.sense == "move" and not (measured or new.is_date or new.has_name):
             return
         yield s.fill(_singular_slot(slot), new, effect="begins", previous=old)
@@ -137,6 +139,9 @@ def _relocation(s: Statement) -> Proposals:
     if not s.subject or s.subject.kind == "thing":
         return
     goal = s.after("to", "into", "in", "->")
+    if (s.verb == "grow" and s.particle == "up" or s.clause.main.word == "raised" and s.clause.passive) and goal.is_name:
+        yield s.propose(relations.COMES_FROM, goal)
+        return
     mover = s.subject
     if s.sense == "move" and s.object and s.object.head not in _HOMES and s.object.first != "home":
         moved = s.people.resolve(s.object)
@@ -146,7 +151,10 @@ def _relocation(s: Statement) -> Proposals:
     if s.sense in ("move", "reside") and s.particle == "in" and (companion := s.after("with")):
         yield s.propose(relations.LIVES_WITH, companion.name or companion, effect="begins")
     if s.sense == "move" and s.particle == "out" and not goal:
-        yield s.propose(relations.LIVES_IN, s.after("of", "from") or s.object or "", effect="ends")
+        if left := s.after("of", "from") or s.object:
+            yield s.propose(relations.LIVES_IN, left, effect="ends")
+        elif mover.kind != "speaker":
+            yield s.propose(relations.LIVES_WITH, mover.name, effect="ends", value_type="person", subject=s.people.speaker.name)
     if not goal or goal.is_vague or goal.tokens[0].tag == "VB":
         return
     residence = _is_residence(s, goal)
@@ -178,8 +186,9 @@ def _switch(s: Statement) -> Proposals:
     new, old = s.after("to", "->", "onto"), s.after("from")
     if not new or new.is_vague or new.tokens[0].tag == "VB":
         return
-    if new.head in ("team", "department", "squad", "group", "division", "unit", "ward", "shift", "shifts"):
-        yield s.propose(new.head.removesuffix("s"), new.bare, effect="begins", previous=old)
+    if new.head in POSTINGS or (s.verb in ("transfer", "reassign") and new.first == "the"):
+        if new.first != "another":
+            yield s.propose(POSTINGS.get(new.head, "team"), new.bare, effect="begins", previous=old)
     elif (purpose := s.after("for", "as")) and new.is_name and s.noun_sense(purpose) != "job" and (slot := s.slot(purpose)):
         yield s.fill(slot, new, effect="begins", previous=old)
     elif new.words in (["nights"], ["days"], ["part-time"], ["full-time"]):
@@ -196,7 +205,7 @@ def _ending(s: Statement) -> Proposals:
     if not s.subject:
         return
     if s.sense == "part" and s.subject.is_person and not (s.verb == "split" and s.object):
-        other = s.after("with", "from") or s.object or s.clause.subject.core.name
+        other = s.after("with", "from") or s.object or (s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase())
         relation = relations.MARRIED_TO if s.verb == "divorce" else relations.PARTNER
         yield s.propose(relation, other.name or other, effect="ends")
     elif s.verb == "die" or (s.verb, s.particle) == ("pass", "away"):
@@ -216,7 +225,7 @@ def _ended(s: Statement) -> Effect:
 
 def _given_up(s: Statement) -> Proposals:
     effect = _ended(s)
-    target = s.object or s.after("from", "of", "as", "on", "by")
+    target = s.implied_object or s.object or s.after("from", "of", "as", "on", "by")
     if s.clause.negated:
         if s.is_concrete(target):
             yield s.propose(" ".join(filter(None, (s.clause.main.word, s.particle))), target, kind="event")
@@ -229,7 +238,10 @@ def _given_up(s: Statement) -> Proposals:
             return
     if not s.is_concrete(target):
         return
-    if (successor := s.after("for")) and successor.is_name and s.verb != "sell":
+    successor = s.after("for")
+    if s.verb == "pay" and s.noun_sense(target) in ("vehicle", "dwelling", "phone"):
+        return
+    if successor and s.verb != "sell" and (successor.is_name or (target.is_name and successor.tokens[0].is_noun and s.is_concrete(successor))):
         if s.verb in ("leave", "quit") and target.is_name and not s.is_place(target):
             yield from tie_to(s, successor, "begins", previous=target)
         elif not s.is_place(target):
@@ -260,10 +272,6 @@ def _can_be_left(s: Statement, target: Phrase, sense: str) -> bool:
 
 
 def _beginning(s: Statement) -> Proposals:
-    if s.verb in ("make", "promote", "appoint", "name") and s.object.first == "me":
-        role = Phrase(s.object.tokens[1:]) or s.after("to", "as")
-        if s.noun_sense(role) in ("job", "carer") or role.first == "head":
-            yield from describe_person(replace(s, subject=s.people.speaker), role, "begins")
     if not s.subject or s.subject.kind == "thing":
         return
     target = s.object
@@ -295,8 +303,20 @@ def _beginning(s: Statement) -> Proposals:
         yield s.fill(slot, target)
     elif s.sense == "start" and s.noun_sense(target) in ("hobby", "medicine", "diet"):
         yield s.propose(RELATION_OF_SENSE[s.noun_sense(target)], target, effect="begins")
-    elif s.verb in ("put", "start") and target.first == "me" and s.senses.could_be(s.after("on"), "medicine"):
-        yield s.propose(relations.TAKES, s.after("on"), effect="begins", subject=s.people.speaker.name)
+
+
+def _assignment(s: Statement) -> Proposals:
+    """What somebody did to the speaker: "they put me on nights", "they made me head chef"."""
+    if s.object.first != "me":
+        return
+    s, onto = replace(s, subject=s.people.speaker), s.after("on", "to", "onto")
+    role = Phrase(s.object.tokens[1:]) or s.after("to", "as")
+    if s.verb in ("make", "promote", "appoint", "name") and s.noun_sense(role) in ("job", "carer"):
+        yield from describe_person(s, role, "begins")
+    elif s.verb in ("put", "start", "move", "switch", "transfer") and (posting := next((w for w in onto.words if w in POSTINGS), "")):
+        yield s.propose(POSTINGS[posting], Phrase(onto.tokens[: onto.words.index(posting) + 1]).bare, effect="begins")
+    elif s.verb in ("put", "start") and s.senses.could_be(onto, "medicine"):
+        yield s.propose(relations.TAKES, onto, effect="begins")
 
 
 def _acquisition(s: Statement) -> Proposals:
