@@ -98,9 +98,9 @@ def test_namesakes_and_ordinary_words_are_spared(home):
 
 
 def test_an_entity_named_by_an_ordinary_word_does_not_linger(home):
-    say(home, "2026-05-01", "Pets", "We call her Shadow. I saw a shadow.", names=[("Shadow", "thing")])
-    assert [hit.text for hit in home.forget("Shadow").sentences] == ["We call her Shadow."]
-    assert "Shadow" not in [entity.name for entity in home.entities()]
+    say(home, "2026-05-01", "Pets", "We call her Ginger. I need ginger.", names=[("Ginger", "thing")])
+    assert [hit.text for hit in home.forget("Ginger").sentences] == ["We call her Ginger."]
+    assert "Ginger" not in [entity.name for entity in home.entities()]
 
 
 def test_a_pronoun_that_follows_goes_along(home):
