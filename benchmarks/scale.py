@@ -59,10 +59,11 @@ def main() -> None:
         ask = typical([measure([*mem, "ask", question]) for question in questions])
         one = typical([measure([*mem, "add", write_sessions(source, [single])]) for single in singles])
         pages = (page for kind in ("entities", "timeline", "spaces") for page in (vault / kind).rglob("*.md"))
+        longest = max(page.stat().st_size for page in pages)
         print(
             f"{held:13} {seconds:8.1f} ({cpu_seconds:.0f}) {bulk.megabytes:8.0f} "
             f"{ask.seconds:7.2f} ({ask.cpu_seconds:.2f}) {ask.megabytes:7.0f} "
-            f"{one.seconds:10.2f} ({one.cpu_seconds:.2f}) {max(page.stat().st_size for page in pages) / 1000:14.0f}",
+            f"{one.seconds:10.2f} ({one.cpu_seconds:.2f}) {longest / 1000:14.0f}",
             flush=True,
         )
 

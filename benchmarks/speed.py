@@ -71,7 +71,7 @@ def report(name: str, pairs: list[tuple[Cost, Cost]]) -> None:
     print(
         f"{name:8} mem {ours.seconds:6.2f} s {ours.megabytes:5.0f} MB   "
         f"MemPalace {theirs.seconds:6.2f} s {theirs.megabytes:5.0f} MB   "
-        f"share {ours.seconds / theirs.seconds:.2f} (of CPU time {ours.cpu_seconds / theirs.cpu_seconds:.2f})",
+        f"share {ours.seconds / theirs.seconds:.2f} (CPU {ours.cpu_seconds / theirs.cpu_seconds:.2f})",
         flush=True,
     )
 

@@ -28,7 +28,9 @@ def write_keywords(folder: Path, documents: Iterable[tuple[list[str], list[str]]
 
     folder.mkdir()
     created = index.create_in(str(folder), fields.Schema(words=field(), keys=field()))
-    with created.writer(limitmb=128, codec=W3Codec(blocklimit=4096, compression=1)) as writer:
+    codec = W3Codec(blocklimit=4096, compression=1)
+    codec.length_stats = False  # Lengths are kept elsewhere, and Whoosh would look for them once a posting.
+    with created.writer(limitmb=128, codec=codec) as writer:
         for words, keys in documents:
             writer.add_document(words=words, keys=keys)
 
