@@ -34,7 +34,11 @@ def score(dataset: str, question: Question, said: str | None) -> float:
         return float(not question.answerable and said is None)
     if dataset == "story":
         accepted, rejected = (
-            any(each in said.lower() for each in question.labels[key]) for key in ("accept", "reject")
+            any(
+                each == said if question.kind == "count" else each in said.lower()
+                for each in question.labels[key]
+            )
+            for key in ("accept", "reject")
         )
         return float(accepted and not rejected)
     if dataset == "engramabench":

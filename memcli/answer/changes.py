@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import re
+from dataclasses import replace
 
 from memcli.answer import prose
 from memcli.answer.inquiry import Inquiry
@@ -57,7 +58,6 @@ def _words_of(change: Change) -> str:
 
 def _without_changes(inquiry: Inquiry, period: Period) -> Answer:
     """News need not be a change, so what was said of the subject in the period is the next best thing."""
-    from dataclasses import replace
 
     inquiry.scope = replace(inquiry.scope, since=period.start, until=period.end)
     told = prose.story(inquiry)

@@ -2,73 +2,102 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memcli.answer import lookup, slots, sums
+from memcli.answer.candidates import Candidate
 from memcli.answer.gathering import Occurrence, occurrences
-from memcli.answer.inquiry import Inquiry, is_among
-from memcli.answer.quantities import CLOCK, PERCENT, TIME, Quantity, figure
-from memcli.answer.spans import Candidate, read
+from memcli.answer.inquiry import PEOPLE, Inquiry
+from memcli.answer.quantities import Quantity, figure, find_quantities
+from memcli.answer.spans import read
+from memcli.answer.statements import Statement
+from memcli.answer.support import is_supported, support_features
 from memcli.answer.wording import bullets, dated, refusal
 from memcli.records import Answer
 from memcli.terms import terms
 
 _READ = 6
-_SURE_MARGIN = 4.0
+# The reader's margins: for a number that names what it counts, and for one that does not.
+_NAMED_MARGIN, _BARE_MARGIN = -4.0, 2.0
+_SAME_SORT = 0.55
 
 
 def count(inquiry: Inquiry) -> Answer:
     plan = inquiry.plan
     if plan.parts and plan.adds_up:
         return sums.total(inquiry)
-    if not plan.adds_up and (answer := slots.by_question(inquiry)):
-        return _bare(answer)
-    passages = [each for each in inquiry.search(plan, 20, roles=("user", "person"))][:_READ]
-    if not passages or _lacks_a_premise(inquiry):
-        return refusal(inquiry)
+    if not plan.adds_up and (answer := lookup.from_history(inquiry, slots.by_question(inquiry))):
+        return _with_bare_number(answer)
+    passages = inquiry.search(plan, _READ, roles=PEOPLE)
     stated = [each for each in read(inquiry, plan, passages) if _states_the_count(inquiry, each)]
-    if stated and plan.adds_up and len(lookup.values_over_time(inquiry, stated)) > 1:
-        return sums.total(inquiry)
-    if stated:
-        return _bare(lookup.stated(inquiry, *lookup.at_the_moment_meant(inquiry, stated)))
-    found = occurrences(inquiry, plan)
-    return _counted(inquiry, found) if found else refusal(inquiry)
+    if stated and not _is_one_occasion(inquiry, stated[0].statement):
+        if not _is_borne_out(inquiry, stated[0].statement):
+            return refusal(inquiry)
+        if plan.adds_up and len({each.quantities[0].value for each in stated}) > 1:
+            return sums.total(inquiry)
+        return _with_bare_number(lookup.from_spans(inquiry, stated))
+    found = occurrences(inquiry)
+    return (
+        _counted(inquiry, found) if found and _is_borne_out(inquiry, found[0].statement) else refusal(inquiry)
+    )
 
 
-def _lacks_a_premise(inquiry: Inquiry) -> bool:
-    around = frozenset[str]().union(*(inquiry.terms_around(passage) for passage in inquiry.retrieved[:_READ]))
-    return any(word.part in ("name", "owned") and not is_among(word, around) for word in inquiry.plan.words)
+def _is_borne_out(inquiry: Inquiry, statement: Statement) -> bool:
+    features = support_features(inquiry, inquiry.plan, statement, inquiry.retrieved)
+    return is_supported(inquiry, "event support", features | {"of a count": 1.0})
 
 
 def _states_the_count(inquiry: Inquiry, candidate: Candidate) -> bool:
-    numbers = [each for each in candidate.quantities if _is_a_count(each)]
-    if (
-        not numbers
-        or (candidate.features["unreal"]
-        and candidate.margin < _SURE_MARGIN)
-        or not candidate.features["by subject"]
-    ):
+    number = next((each for each in candidate.quantities if each.is_count), None)
+    if not number or not candidate.features["by subject"]:
         return False
-    names_them = numbers[0].counts(frozenset(terms(inquiry.plan.sought)[-1:]))
-    return candidate.margin > (-2 if names_them else _SURE_MARGIN)
+    if number.nouns:
+        return candidate.margin > _NAMED_MARGIN + 6 * candidate.features["unreal"] and _counts_them(
+            inquiry, number
+        )
+    on_topic = not candidate.statement.terms.isdisjoint(terms(inquiry.plan.sought))
+    return candidate.margin > _BARE_MARGIN and (on_topic or candidate.features["sentence coverage"] > 0.5)
 
 
-def _is_a_count(quantity: Quantity) -> bool:
-    return not quantity.is_money and quantity.unit not in (TIME, CLOCK, PERCENT)
+def _counts_them(inquiry: Inquiry, number: Quantity) -> bool:
+    """Whether the words after it name the sort of thing that is being counted."""
+    sought = inquiry.plan.sought
+    if not number.is_count or not number.nouns or not sought:
+        return False
+    if number.counts(frozenset(terms(sought))):
+        return True
+    if not (embedder := inquiry.models.embedder):
+        return False
+    wanted, named = embedder.embed([sought, " ".join(number.nouns)])
+    return float(wanted @ named) > _SAME_SORT
 
 
-def _bare(answer: Answer) -> Answer:
-    """With the number alone as its value."""
-    from dataclasses import replace
+def _is_one_occasion(inquiry: Inquiry, statement: Statement) -> bool:
+    """ "I rode it three times on Sunday" is one of several; "I have ridden it three times" is the tally."""
+    is_tally = any(clause.tense == "perfect" for clause in statement.clauses)
+    return inquiry.plan.sought == "times" and bool(statement.event_dates) and not is_tally
 
-    from memcli.answer.quantities import find_quantities
 
+def _with_bare_number(answer: Answer) -> Answer:
     numbers = find_quantities(answer.value or "")
     return replace(answer, value=figure(numbers[0].value)) if len(numbers) == 1 else answer
 
 
 def _counted(inquiry: Inquiry, found: Sequence[Occurrence]) -> Answer:
+    total = figure(sum(_size(inquiry, each) for each in found))
     sources = [each.statement.hit for each in sorted(found, key=lambda each: each.statement.day)]
-    inquiry.computed.append(f"Counted {len(found)}: {'; '.join(each.label for each in found)}.")
-    text = f"{len(found)} that I know of:\n{bullets(dated(inquiry, hit) for hit in sources)}"
-    return Answer(text, str(len(found)), sources=sources)
+    inquiry.computed.append(f"Counted {total}: {'; '.join(each.label for each in found)}.")
+    return Answer(
+        f"{total} that I know of:\n{bullets(dated(inquiry, hit) for hit in sources)}", total, sources=sources
+    )
+
+
+def _size(inquiry: Inquiry, occurrence: Occurrence) -> float:
+    """One statement may tell of several: "two tickets", "a fern and a cactus"."""
+    statement = occurrence.statement
+    if number := next((each for each in statement.quantities if _counts_them(inquiry, each)), None):
+        return number.value
+    is_listing = inquiry.models.reader and "'s" not in occurrence.label.replace("’", "'")
+    return len(re.split(r",? and |, ", occurrence.label)) if is_listing and " and " in occurrence.label else 1

@@ -135,16 +135,18 @@ def as_told(statement: Statement, plan: Plan) -> Event:
 def _likeliest(inquiry: Inquiry, plan: Plan, passages: Sequence[Passage]) -> list[Statement]:
     def promise(statement: Statement) -> float:
         place = passages.index(statement.passage)
-        return inquiry.coverage(plan.words, statement.terms) + 0.3 * bool(statement.dates) - 0.04 * place
+        return (
+            inquiry.coverage(plan.words, statement.terms) + 0.3 * bool(statement.event_dates) - 0.04 * place
+        )
 
-    own = (each for passage in passages for each in passage.statements if not each.is_borrowed)
+    own = (each for passage in passages for each in passage.statements if each.is_evidence)
     return sorted(own, key=promise, reverse=True)[:_SENTENCES]
 
 
 def _datings(plan: Plan, statement: Statement) -> Iterator[Event]:
     """Each way to date it: by its own words, by a neighbour's, or by the day on which it was said."""
     places = statement.places_of(plan.words)
-    for phrase in statement.dates:
+    for phrase in statement.event_dates:
         distance = min((abs(phrase.start - place) for place in places), default=60)
         same_clause = any(statement.clause_at(place) is statement.clause_at(phrase.start) for place in places)
         features = {"own date": 1.0, "distance": min(distance, 150) / 100, "same clause": float(same_clause)}
@@ -159,12 +161,12 @@ def _datings(plan: Plan, statement: Statement) -> Iterator[Event]:
             yield Event(
                 statement, _begun(statement.said, quantity.value, quantity.nouns[0]), features=features
             )
-    if statement.dates:
+    if statement.event_dates:
         return
     siblings = statement.passage.statements
     for other in siblings:
         gap = siblings.index(statement) - siblings.index(other)
-        for phrase in other.dates[:1]:
+        for phrase in other.event_dates[:1]:
             features = {
                 "nearby date": 1.0,
                 "sentences apart": min(abs(gap), 4) / 4,
@@ -204,6 +206,7 @@ def _of_days(plan: Plan, event: Event) -> dict[str, float]:
         "ahead, as asked": float(ahead and not happened),
         "in period": float(plan.period is not None and days_outside(event.days, plan.period) < 4),
         "exact": float(event.phrase is not None and event.is_exact),
+        "calendar date": float(event.phrase is not None and not event.phrase.relative),
     }
 
 

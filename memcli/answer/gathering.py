@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memcli.answer.inquiry import PEOPLE, Inquiry
 from memcli.answer.periods import days_outside, falls_in
@@ -14,98 +15,135 @@ from memcli.terms import FUNCTION_WORDS, terms
 
 _PASSAGES = 20
 _SENTENCES = 24
-_READ = 12
-# On the reranker's scale.
-_LEAST_RELEVANT = -8.0
-_WITHIN_OF_BEST = 8.0
+_READ = 14
+# A statement's promise is the reranker's logit plus half the reader's margin.
+_LEAST_PROMISE = -9.0
+_WITHIN_OF_BEST = 13.0
+_SAME_OCCASION_DAYS = 2
+_NOT_DONE = re.compile(
+    r"\b(?:miss(?:ed|ing)|skipp(?:ed|ing)|cancell?ed|couldn['’]t|invited)\b", re.IGNORECASE
+)
+_VAGUE = frozenset(
+    terms("few some several lot more other another new recent lately quite many bit couple one")
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
     statement: Statement
     label: str
-    relevance: float
+    """The statement's own words for the thing."""
+    promise: float
+    key: frozenset[str]
+    """The terms of the label that tell it from others of its sort."""
+    names: frozenset[str]
+    """The terms of the names in its statement that the question does not use."""
 
 
-def relevant_statements(inquiry: Inquiry, plan: Plan) -> list[tuple[Statement, float]]:
+def relevant_statements(
+    inquiry: Inquiry, plan: Plan, depth: int | None = None
+) -> list[tuple[Statement, float]]:
     """What the subject has said that bears on the question, best first, with its relevance."""
-    passages = inquiry.search(plan, _PASSAGES, roles=PEOPLE)
+    passages = inquiry.search(plan, _PASSAGES, roles=PEOPLE, depth=depth)
     own = [
         statement
         for passage in passages
+        if inquiry.is_by_subject(passage.hit)
         for statement in passage.statements
-        if inquiry.is_by_subject(passage.hit) and not statement.is_borrowed and _tells_something(statement)
+        if statement.is_evidence and (statement.states_something or statement.quantities)
     ]
 
     def promise(statement: Statement) -> float:
         telling = statement.tells_of_the_past + bool(statement.dates) + bool(statement.quantities)
-        return (
-            inquiry.coverage(plan.words, statement.terms)
-            + 0.15 * telling
-            - 0.02 * passages.index(statement.passage)
-        )
+        place = passages.index(statement.passage)
+        return inquiry.coverage(plan.words, statement.terms) + 0.25 * telling - 0.02 * place
 
     likeliest = sorted(own, key=promise, reverse=True)[:_SENTENCES]
     return sorted(zip(likeliest, inquiry.relevance(plan, likeliest), strict=True), key=lambda pair: -pair[1])
 
 
-def occurrences(inquiry: Inquiry, plan: Plan, wanted: int | None = None) -> list[Occurrence]:
+def occurrences(inquiry: Inquiry, wanted: int | None = None) -> list[Occurrence]:
     """Those that are real and in the period, each once. `wanted` is how many the question says there are."""
-    real = [
-        (statement, relevance)
-        for statement, relevance in relevant_statements(inquiry, plan)
-        if _is_real(plan, statement) and falls_in(statement, plan.period)
-    ][:_READ]
-    if not real:
-        return []
-    floor = -100.0 if wanted else max(real[0][1] - _WITHIN_OF_BEST, _LEAST_RELEVANT)
-    real = [(statement, relevance) for statement, relevance in real if relevance >= floor]
-    distinct: list[Occurrence] = []
-    for (statement, relevance), label in zip(
-        real, _labels(inquiry, plan, [each for each, _ in real]), strict=True
-    ):
-        found = Occurrence(statement, label, relevance)
-        repeat = any(_is_same(plan, found, other) for other in distinct)
-        inquiry.steps.append(
-            f"{'repeat' if repeat else 'item'} {relevance:.1f}: {label}  “{statement.text[:200]}”"
-        )
-        if not repeat:
-            distinct.append(found)
+    plan = replace(inquiry.plan, core=inquiry.plan.which)
+    real = [pair for pair in relevant_statements(inquiry, plan) if _is_real(plan, pair[0])][:_READ]
+    found = sorted(_labelled(inquiry, plan, real), key=lambda each: -each.promise)
+    floor = max(found[0].promise - _WITHIN_OF_BEST, _LEAST_PROMISE) if found and not wanted else -100.0
+    seen: list[Occurrence] = []
+    distinct = []
+    for each in found:
+        if each.promise < floor or not (each.key or each.names or each.statement.event_dates):
+            verdict = "too vague"
+        elif any(_is_same(inquiry.plan, each, other) for other in seen):
+            verdict = "repeat"
+        else:
+            verdict = "counted" if falls_in(each.statement, plan.period) else "outside the period"
+            seen.append(each)
+        distinct += [each] * (verdict == "counted")
+        inquiry.steps.append(f"item {each.promise:.1f}, {verdict}: {each.label}  “{each.statement.text}”")
     return distinct[:wanted]
-
-
-def _tells_something(statement: Statement) -> bool:
-    return any(clause.mood == "stated" for clause in statement.clauses) or bool(statement.quantities)
 
 
 def _is_real(plan: Plan, statement: Statement) -> bool:
     if plan.looks_ahead:
         return True
+    if not plan.asks_of_the_past and _names_as_own(plan, statement):
+        return True
     if statement.only_supposes(plan.words) or statement.denies(plan.words):
         return False
-    ahead = statement.dates and all(
-        phrase.anchor.start and phrase.anchor.start > statement.said for phrase in statement.dates
+    if (
+        _NOT_DONE.search(statement.text)
+        and not _NOT_DONE.search(plan.question)
+        and "miss" not in plan.question
+    ):
+        return False
+    starts = [phrase.anchor.start for phrase in statement.event_dates if phrase.anchor.start]
+    is_ahead = bool(starts) and min(starts) > statement.said
+    return not is_ahead and (not plan.asks_of_the_past or statement.tells_of_the_past)
+
+
+def _names_as_own(plan: Plan, statement: Statement) -> bool:
+    """ "My dog" or "dog Rex" takes the dog for granted, whatever is then asked or wished about it."""
+    places = statement.places_of(word for word in plan.words if word.part == "sought")
+    text = statement.text
+    return any(
+        re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", text[:at]) or re.match(r"\w+,? [A-Z][a-z]", text[at:])
+        for at in places
     )
-    return not ahead and (plan.moment != "then" or statement.tells_of_the_past)
 
 
-def _labels(inquiry: Inquiry, plan: Plan, statements: Sequence[Statement]) -> list[str]:
+def _labelled(inquiry: Inquiry, plan: Plan, scored: Sequence[tuple[Statement, float]]) -> list[Occurrence]:
     reader = inquiry.models.reader
-    if not reader:
-        return [one_line(statement.text) for statement in statements]
-    readings = reader.read(plan.which, [statement.text for statement in statements])
-    return [reading.spans[0].text if reading.spans else "" for reading in readings]
+    readings = reader.read(plan.core, [statement.text for statement, _ in scored]) if reader else None
+    asked = FUNCTION_WORDS.union(terms(plan.question), terms(" ".join(plan.names)), _VAGUE)
+    found = []
+    for number, (statement, relevance) in enumerate(scored):
+        spans = readings[number].spans if readings else []
+        label = spans[0].text if spans else one_line(statement.text)
+        margin = readings[number].margin if readings and spans else 0.0
+        names = frozenset(terms(" ".join(statement.names))) - asked
+        key = frozenset(terms(label)) - asked if spans else names
+        promise = (
+            relevance
+            + margin / 2
+            + 2 * bool(statement.event_dates)
+            + 8 * (not plan.asks_of_the_past and _names_as_own(plan, statement))
+        )
+        found.append(Occurrence(statement, label, promise, key, names))
+    return found
 
 
 def _is_same(plan: Plan, one: Occurrence, other: Occurrence) -> bool:
     first, second = one.statement, other.statement
-    if first.dates and second.dates:
-        apart = min(days_outside(a.window, b.window) for a in first.dates for b in second.dates)
-        if apart > 2 and plan.counts_occasions:
-            return False
-    asked = FUNCTION_WORDS.union(terms(plan.core))
-    keys = [frozenset(terms(each.label)) - asked for each in (one, other)]
-    if (keys[0] & second.terms == keys[0] and keys[0]) or (keys[1] and keys[1] <= first.terms):
+    gaps = [days_outside(a.window, b.window) for a in first.event_dates for b in second.event_dates]
+    dated_apart = bool(gaps) and min(gaps) > _SAME_OCCASION_DAYS
+    if any(key and key <= statement.terms for key, statement in ((one.key, second), (other.key, first))):
+        return not (dated_apart and plan.counts_occasions and not one.names & other.names)
+    if dated_apart:
+        return False
+    if one.key & other.key & one.names or 2 * len(one.names & other.names) > max(
+        len(one.names), len(other.names)
+    ):
         return True
+    # Within one conversation, a mention with no name or date of its own goes on about the same thing.
     same_talk = first.passage.hit.conversation == second.passage.hit.conversation
-    return 2 * len(keys[0] & keys[1]) > min(map(len, keys)) or (same_talk and not all(keys))
+    return same_talk and not one.key & one.names and not (first.event_dates and not gaps)

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import datetime as dt
 import math
-import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from memcli.answer.draft import AskStages, Scope
 from memcli.answer.scorer import Judgement
 from memcli.answer.statements import Passage, Statement
-from memcli.extract.passages import Passages
+from memcli.answer.surroundings import Surroundings
 from memcli.graph import Graph
 from memcli.index import Index
 from memcli.models import Models
-from memcli.recall.expand import expand
+from memcli.recall.expand import expand, other_words
 from memcli.recall.plan import Plan
 from memcli.recall.query import Evidence, Query
 from memcli.recall.search import Retriever
 from memcli.recall.words import Part, Word
 from memcli.records import ASSISTANT, USER, Conversation, Hit, Role
-from memcli.sentences import Span, sentences
 from memcli.terms import terms
 
 PEOPLE: tuple[Role, ...] = ("user", "person")
@@ -35,8 +34,8 @@ _PART_WEIGHTS: dict[Part, float] = {
     "other": 0.7,
 }
 _WIDEST = 20
-_LONGEST_PROMPT = 160
-_TURNS_OF_PRETENCE = 8
+_HAND_MADE = 8
+_HAND_MADE_COVERAGE = 0.5
 # The reranker's logits run from about -11 to 8; word coverage stands in for them on that scale.
 _NO_WORD, _EVERY_WORD = -10.0, 5.0
 
@@ -63,9 +62,10 @@ class Inquiry:
         self.computed: list[str] = []
         self.steps: list[str] = []
         self.judgements: list[Judgement] = []
-        self._conversations: dict[str, Conversation | None] = {}
-        self._conversation_terms: dict[str, frozenset[str]] = {}
+        self._surroundings = Surroundings(index, graph, scope)
+        self._conversation_terms: dict[tuple[str, bool], frozenset[str]] = {}
         self._searches: dict[tuple[object, ...], list[Passage]] = {}
+        self._weights: dict[Word, float] = {}
         self._relevance: dict[tuple[str, str], float] = {}
 
     def search(
@@ -91,42 +91,53 @@ class Inquiry:
                 conversations=self.graph.conversations_in(scope.space) if scope.space else None,
                 period=plan.period,
                 boosts=expand(plan, self.graph, hops) if self.stages.graph else {},
+                expansion=other_words(plan) if self.stages.planner else "",
                 depth=depth,
             )
             found = Retriever(self.index, self.models).retrieve(query, self.stages.retrieval)
-            self._searches[key] = [self._passage(evidence) for evidence in found]
+            self._searches[key] = self._surroundings.passages([*self._stated_directly(plan, found), *found])
         passages = self._searches[key][:limit]
         self.retrieved += [passage for passage in passages if passage not in self.retrieved]
         return passages
 
     def conversation(self, conversation_id: str) -> Conversation | None:
-        if conversation_id not in self._conversations:
-            self._conversations[conversation_id] = self.index.conversation(conversation_id)
-        return self._conversations[conversation_id]
+        return self._surroundings.conversation(conversation_id)
 
-    def said_at(self, passage: Passage) -> dt.datetime:
-        conversation = self.conversation(passage.hit.conversation)
-        if not conversation:
-            return dt.datetime.combine(passage.hit.date, dt.time())
-        return conversation.said_at(conversation.turns[passage.evidence.position])
+    def time_of(self, hit: Hit) -> dt.datetime:
+        """When it was said, to the minute where the source gives that."""
+        conversation = self.conversation(hit.conversation)
+        turn = (
+            next((turn for turn in conversation.turns if turn.id == hit.turn), None) if conversation else None
+        )
+        return (
+            conversation.said_at(turn) if conversation and turn else dt.datetime.combine(hit.date, dt.time())
+        )
 
-    def terms_around(self, passage: Passage) -> frozenset[str]:
-        """Every term of its conversation; the assistant's count only around its own words."""
-        key = f"{passage.hit.conversation} {passage.is_reply}"
+    def terms_around(self, passage: Passage, *, replies: bool = False) -> frozenset[str]:
+        """Every term of its conversation. Unless asked for, the assistant's count only around a reply."""
+        key = (passage.hit.conversation, replies or passage.is_reply)
         if key not in self._conversation_terms:
-            conversation = self.conversation(passage.hit.conversation)
+            conversation = self.conversation(key[0])
             turns = conversation.turns if conversation else []
-            said = (turn.text for turn in turns if passage.is_reply or turn.role != "assistant")
+            said = (turn.text for turn in turns if key[1] or turn.role != "assistant")
             self._conversation_terms[key] = frozenset(terms(" ".join([passage.hit.title, *said])))
         return self._conversation_terms[key]
 
     def is_known(self, word: Word) -> bool:
         """Whether anyone in the vault has ever used the word."""
-        return all(self.index.document_frequency(term) for term in word.terms)
+        return is_among(
+            word, [term for term in (*word.terms, *word.stand_ins) if self.index.document_frequency(term)]
+        )
+
+    def rarity(self, term: str) -> float:
+        """From 0 for a term that every passage has, to 1 for one that only one has."""
+        return 1 - math.log(max(self.index.document_frequency(term), 1)) / math.log(self._passages + 2)
 
     def weight(self, word: Word) -> float:
-        frequency = min(self.index.document_frequency(term) for term in word.terms)
-        return _PART_WEIGHTS[word.part] * math.log(2 + self._passages / (frequency + 2))
+        if word not in self._weights:
+            frequency = min(self.index.document_frequency(term) for term in word.terms)
+            self._weights[word] = _PART_WEIGHTS[word.part] * math.log(2 + self._passages / (frequency + 2))
+        return self._weights[word]
 
     def coverage(self, words: Iterable[Word], present: Collection[str]) -> float:
         """The share of `words` that are among the terms `present`; rare words and names weigh most."""
@@ -173,30 +184,20 @@ class Inquiry:
     def _passages(self) -> int:
         return len(self.index.corpus())
 
+    def _stated_directly(self, plan: Plan, found: Sequence[Evidence]) -> list[Evidence]:
+        """Facts that the user added or corrected by hand are in no conversation, and come first."""
+        facts = self.graph.find_facts(plan.topic, limit=_HAND_MADE) if self.stages.graph else []
+        hits = [hit for fact in facts if fact.confirmed for hit in self.graph.sources(fact) if not hit.path]
+        lead = found[0].hit.score if found else 0.0
+        return [
+            Evidence(replace(hit, score=lead), "user", 0, {})
+            for hit in hits
+            if self.coverage(plan.words, terms(hit.text)) >= _HAND_MADE_COVERAGE
+        ]
+
     def _by_words(self, plan: Plan, present: Collection[str]) -> float:
         return _NO_WORD + (_EVERY_WORD - _NO_WORD) * self.coverage(plan.words, present)
 
-    def _passage(self, evidence: Evidence) -> Passage:
-        conversation = self.conversation(evidence.hit.conversation)
-        if not conversation:
-            return Passage(evidence, "", "", [])
-        before = conversation.turns[evidence.position - 1].text if evidence.position else ""
-        prompt = _closing_question(before) if evidence.hit.start == 0 else ""
-        borrowed = [] if evidence.role == "assistant" else _borrowed(conversation, evidence.position)
-        return Passage(evidence, prompt, before, borrowed)
-
-
-def _closing_question(text: str) -> str:
-    asked = [each for each in sentences(text[-2 * _LONGEST_PROMPT :])[-2:] if re.search(r"\?\W*$", each)]
-    return asked[-1] if asked and len(asked[-1]) <= _LONGEST_PROMPT else ""
-
-
-def _borrowed(conversation: Conversation, position: int) -> list[Span]:
-    """The turns before it are read too, since a game of pretending outlasts the turn that begins it."""
-    reader = Passages(conversation.kind == "note")
-    turns = conversation.turns[max(position - _TURNS_OF_PRETENCE, 0) : position + 1]
-    return [reader.borrowed(turn.text) for turn in turns if turn.role != "assistant"][-1]
-
 
 def is_among(word: Word, present: Collection[str]) -> bool:
-    return all(term in present for term in word.terms)
+    return all(term in present for term in word.terms) or any(term in present for term in word.stand_ins)

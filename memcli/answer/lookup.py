@@ -1,4 +1,4 @@
-"""One fact or a list of them, read out of the best passages."""
+"""One fact or a list of them: from the graph where it has the slot, else read out of the best passages."""
 
 from __future__ import annotations
 
@@ -6,67 +6,76 @@ import re
 from collections.abc import Sequence
 
 from memcli.answer import slots
+from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry
-from memcli.answer.quantities import TIME
-from memcli.answer.spans import Candidate, fits, read
+from memcli.answer.spans import read
 from memcli.answer.statements import Passage
+from memcli.answer.successors import successors, value_of
 from memcli.answer.support import is_supported, support_features
+from memcli.answer.values import Value, choose, day_meant, worded
 from memcli.answer.wording import bullets, dated, listed, quoted, refusal, second_person, sentence
-from memcli.dates import format_date
 from memcli.recall.plan import Plan
 from memcli.records import Answer
+from memcli.terms import terms
 
 _READ = 5
 _READ_FOR_A_LIST = 9
 _CONSIDERED = 10
-# In the scorer's units: how far behind the best span another value of the same slot, or item, may be.
+# In the scorer's units: how far behind the best span another value of the same thing, or item, may be.
 _RIVAL_WITHIN = 2.0
 _ITEM_WITHIN = 1.2
 _MOST_ITEMS = 6
-_RECORD = re.compile(
-    r"\b(?:personal (?:best|record)|pb|(?:best|highest|lowest|fastest|longest|top) (?:\w+ )?(?:time|score|run|result))\b",
-    re.I,
-)
+_FORMERLY = re.compile(r"\b(?:used to|previous\w*|former\w*|from|old)\b(?:\W+\w+){0,5}\W*$", re.IGNORECASE)
 
 
 def fact(inquiry: Inquiry) -> Answer:
-    if answer := slots.by_question(inquiry):
+    if answer := from_history(inquiry, slots.by_question(inquiry)):
         return answer
-    candidates = supported_spans(inquiry, inquiry.plan)
+    candidates = supported_spans(inquiry)
     if not candidates:
-        return refusal(inquiry)
-    if not inquiry.stages.typed:
-        return stated(inquiry, candidates[0])
-    if answer := slots.by_span(inquiry, candidates[0]):
-        return answer
-    return stated(inquiry, *at_the_moment_meant(inquiry, candidates))
+        return _members(inquiry) or refusal(inquiry)
+    return from_spans(inquiry, candidates) if inquiry.stages.typed else _stated(inquiry, candidates[0])
 
 
 def items(inquiry: Inquiry) -> Answer:
-    candidates = supported_spans(inquiry, inquiry.plan, _READ_FOR_A_LIST)
+    candidates = supported_spans(inquiry, _READ_FOR_A_LIST)
     if not candidates:
-        return slots.members(inquiry) or refusal(inquiry)
+        return _members(inquiry) or refusal(inquiry)
     chosen = _distinct([each for each in candidates if each.score > candidates[0].score - _ITEM_WITHIN])
     if len(chosen) == 1:
-        return stated(inquiry, chosen[0])
-    names = [each.text for each in chosen[:_MOST_ITEMS]]
-    sources = [each.statement.hit for each in chosen[:_MOST_ITEMS]]
-    quotes = bullets(
-        dated(inquiry, hit) for hit in sorted(set(sources), key=lambda hit: (hit.date, hit.line))
-    )
+        return _stated(inquiry, chosen[0])
+    names = [each.text for each in chosen]
+    sources = list(dict.fromkeys(each.statement.hit for each in chosen))
+    quotes = bullets(dated(inquiry, hit) for hit in sorted(sources, key=lambda hit: (hit.date, hit.line)))
     return Answer(f"{sentence(second_person(listed(names)))}\n{quotes}", ", ".join(names), sources=sources)
 
 
-def supported_spans(inquiry: Inquiry, plan: Plan, count: int = _READ) -> list[Candidate]:
+def from_history(inquiry: Inquiry, history: Sequence[Value]) -> Answer | None:
+    return choose(inquiry, [*history, *successors(inquiry, history[-1])]) if history else None
+
+
+def from_spans(inquiry: Inquiry, candidates: Sequence[Candidate]) -> Answer:
+    """The best span, unless it is one value of something that changes and another time is meant."""
+    best = candidates[0]
+    if not _may_have_changed(inquiry, best):
+        return _stated(inquiry, best)
+    history = slots.by_span(inquiry, best) or _rivals_over_time(inquiry, candidates)
+    return (_is_a_value(inquiry, best) and from_history(inquiry, history)) or _stated(inquiry, best)
+
+
+def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
     """The candidates, best first, or none if the best does not bear the question out."""
-    passages = inquiry.search(plan, max(count, _CONSIDERED))
+    plan = inquiry.plan
+    passages = inquiry.search(plan, _CONSIDERED)
     candidates = read(inquiry, plan, _worth_reading(plan, passages, count)) if passages else []
     if not candidates:
         return []
     best = candidates[0]
     features = support_features(inquiry, plan, best.statement, passages) | {
         "margin": best.features["margin"],
+        "sentence relevance": best.features["sentence relevance"],
         "best margin": max(each.features["margin"] for each in candidates),
+        "of another": best.features["of another"],
         "misfits": best.features["misfits"],
         "empty": best.features["empty"],
         "in period": best.features["in period"],
@@ -76,84 +85,77 @@ def supported_spans(inquiry: Inquiry, plan: Plan, count: int = _READ) -> list[Ca
     return candidates if is_supported(inquiry, "span support", features) else []
 
 
-def stated(inquiry: Inquiry, chosen: Candidate, other: Candidate | None = None) -> Answer:
-    """`other` is the value that `chosen` replaced, or the one that has replaced it."""
-    hit = chosen.statement.hit
-    if not inquiry.models.reader and len(chosen.text) > len(hit.text) - 3:
-        return Answer(quoted(inquiry, hit), sources=[hit])
-    value = chosen.text
-    said = second_person(value) if inquiry.is_owner(hit.speaker) else value
-    lines, sources = [sentence(said), quoted(inquiry, hit)], [hit]
-    if other:
-        then = other.statement.hit
-        lines.append(
-            f"{'Earlier' if then.date <= hit.date else 'Later'} ({format_date(then.date)}): {other.text}."
-        )
-        sources.append(then)
-        inquiry.computed.append(
-            f"On {format_date(hit.date)} it was {value}; on {format_date(then.date)}, {other.text}."
-        )
-    return Answer("\n".join(lines), value, sources=sources)
-
-
-def at_the_moment_meant(
-    inquiry: Inquiry, candidates: Sequence[Candidate]
-) -> tuple[Candidate, Candidate | None]:
-    """Among values of the same thing said at different times: the one asked for, and its neighbour."""
-    plan, best = inquiry.plan, candidates[0]
-    history = values_over_time(inquiry, candidates)
-    if len(history) < 2:
-        return best, None
-    if _RECORD.search(plan.core) and all(each.quantities for each in history):
-        history.sort(key=lambda each: each.quantities[0].value, reverse=_less_is_better(plan, best))
-    until = inquiry.scope.as_of or (plan.period.end if plan.period and plan.moment == "then" else None)
-    if until:
-        so_far = [each for each in history if each.statement.day <= until]
-        is_event = best.statement.tells_of_the_past and not inquiry.scope.as_of
-        return (best, None) if is_event or not so_far else (so_far[-1], None)
+def _may_have_changed(inquiry: Inquiry, best: Candidate) -> bool:
+    """What happened stays as it was; what is so, or was so at some time, may have had other values."""
+    plan = inquiry.plan
+    if best.passage.is_reply or plan.expects in ("reason", "manner"):
+        return False
     if plan.moment == "previous":
-        return (best, None) if _speaks_of_before(best) else (history[-2], history[-1])
-    if plan.moment == "first":
-        return history[0], history[-1]
-    if plan.moment == "now" or best.quantities:
-        return history[-1], history[-2]
-    return best, None
+        return not _FORMERLY.search(best.statement.text[: best.offset])
+    if plan.moment == "then" and day_meant(inquiry) and not inquiry.scope.as_of:
+        return not best.statement.tells_of_the_past or bool(slots.by_span(inquiry, best))
+    return plan.moment != "then" or bool(best.quantities and not best.statement.event_dates)
 
 
-def values_over_time(inquiry: Inquiry, candidates: Sequence[Candidate]) -> list[Candidate]:
+def _is_a_value(inquiry: Inquiry, candidate: Candidate) -> bool:
+    """With no reader, a candidate may be a whole sentence."""
+    return bool(inquiry.models.reader) or len(candidate.text) < len(candidate.statement.text) - 2
+
+
+def _stated(inquiry: Inquiry, candidate: Candidate) -> Answer:
+    hit = candidate.statement.hit
+    if not _is_a_value(inquiry, candidate):
+        return Answer(quoted(inquiry, hit), sources=[hit])
+    return worded(inquiry, [Value(_completed(inquiry, candidate), hit, hit.date)])
+
+
+def _members(inquiry: Inquiry) -> Answer | None:
+    facts = slots.members(inquiry)
+    sources = [hit for each in facts for hit in inquiry.graph.sources(each, 1)]
+    values = ", ".join(each.value for each in facts)
+    return (
+        Answer("\n".join(sentence(each.text) for each in facts), values, sources=sources) if facts else None
+    )
+
+
+def _rivals_over_time(inquiry: Inquiry, candidates: Sequence[Candidate]) -> list[Value]:
     """The best span of each conversation that rivals the best of all, oldest first, without repeats."""
     best = candidates[0]
     by_conversation = {each.passage.hit.conversation: each for each in reversed(candidates)}
-    rivals = [each for each in by_conversation.values() if each is best or _rivals(inquiry, each, best)]
+    rivals = [each for each in by_conversation.values() if each is best or _rivals(each, best)]
     history: list[Candidate] = []
-    for each in sorted(rivals, key=lambda each: inquiry.said_at(each.passage)):
+    for each in sorted(rivals, key=lambda each: inquiry.time_of(each.passage.hit)):
         if history and each.repeats(history[-1]):
             each = max(each, history.pop(), key=lambda repeat: repeat.score)
         history.append(each)
-    return history
+    return [value_of(each.statement, _completed(inquiry, each)) for each in history]
 
 
-def _rivals(inquiry: Inquiry, other: Candidate, best: Candidate) -> bool:
+def _rivals(other: Candidate, best: Candidate) -> bool:
+    mine, theirs = best.features, other.features
     return (
         other.score > best.score - _RIVAL_WITHIN
         and other.margin > 0
         and other.passage.hit.speaker == best.passage.hit.speaker
         and bool(other.quantities) == bool(best.quantities)
-        and fits(other, inquiry.plan.expects) is not False
-        and other.features["passage coverage"] >= best.features["passage coverage"] - 0.3
-        and not (other.features["unreal"] > best.features["unreal"] or other.features["empty"])
+        and theirs["passage coverage"] >= mine["passage coverage"] - 0.3
+        and all(
+            theirs[flaw] <= mine[flaw] for flaw in ("misfits", "unreal", "empty", "negated", "of another")
+        )
     )
 
 
-def _less_is_better(plan: Plan, best: Candidate) -> bool:
-    if re.search(r"(?i)\b(?:highest|longest|most)\b", plan.core):
-        return False
-    return best.quantities[0].unit == TIME or bool(re.search(r"(?i)\b(?:lowest|fastest)\b", plan.core))
-
-
-def _speaks_of_before(candidate: Candidate) -> bool:
-    before = candidate.statement.text[: candidate.offset]
-    return bool(re.search(r"(?i)\b(?:used to|previous\w*|former\w*|from|old)\b(?:\W+\w+){0,5}\W*$", before))
+def _completed(inquiry: Inquiry, candidate: Candidate) -> str:
+    """A figure comes with its unit and rate, and a role ("the conservator") gives way to its holder's name."""
+    plan, text = inquiry.plan, candidate.text
+    if candidate.quantities and text.endswith((last := candidate.quantities[-1]).text):
+        fuller = candidate.statement.with_unit(last)
+        if set(terms(fuller.removeprefix(last.text))[-1:]).isdisjoint(terms(plan.core)):
+            return text.removesuffix(last.text) + fuller
+    if plan.expects == "person" and inquiry.stages.graph and re.match(r"(?i)(?:the|our) [a-z ]+$", text):
+        holder = inquiry.graph.entity(text)
+        return holder.name if holder and holder.name.istitle() else text
+    return text
 
 
 def _worth_reading(plan: Plan, passages: Sequence[Passage], count: int) -> list[Passage]:
@@ -167,10 +169,6 @@ def _worth_reading(plan: Plan, passages: Sequence[Passage], count: int) -> list[
 def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
     kept: list[Candidate] = []
     for each in candidates:
-        overlaps = any(
-            each.passage is other.passage and each.start < other.end and other.start < each.end
-            for other in kept
-        )
-        if not overlaps and not any(map(each.repeats, kept)):
+        if not any(each.overlaps(other) or each.repeats(other) for other in kept):
             kept.append(each)
-    return kept
+    return kept[:_MOST_ITEMS]

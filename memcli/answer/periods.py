@@ -31,8 +31,8 @@ def falls_in(statement: Statement, period: Period | None) -> bool:
     """Whether what it tells of may have happened in `period`. An undated event may precede its telling."""
     if period is None:
         return True
-    if statement.dates:
-        return any(not days_outside(phrase.window, period) for phrase in statement.dates)
+    if statement.event_dates:
+        return any(not days_outside(phrase.window, period) for phrase in statement.event_dates)
     return not days_outside(Period(statement.said - dt.timedelta(_FADES_IN_DAYS), statement.said), period)
 
 

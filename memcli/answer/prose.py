@@ -5,18 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from memcli.answer import lookup
 from memcli.answer.inquiry import PEOPLE, Inquiry, is_among
 from memcli.answer.periods import nearness
-from memcli.answer.quantities import Quantity
 from memcli.answer.statements import Statement
-from memcli.answer.sums import Amount, amounts_about
 from memcli.answer.wording import bullets, dated, refusal, sentence
 from memcli.dates import format_date
 from memcli.extract.relations import PREFERENCES
 from memcli.graph import Entity, Fact
 from memcli.records import Answer, Hit
-from memcli.terms import FUNCTION_WORDS, terms
+from memcli.terms import FUNCTION_WORDS
 
 _PASSAGES = 14
 _SENTENCES = 30
@@ -42,22 +39,6 @@ def bearing(inquiry: Inquiry) -> Answer:
     if not statements or not _is_on_record(inquiry):
         return refusal(inquiry)
     return _told(inquiry, "That was never said outright. This bears on it:", statements)
-
-
-def trend(inquiry: Inquiry) -> Answer:
-    """From one figure to another where the question is about a figure; otherwise the key statements."""
-    ends = _ends_of_trend(inquiry)
-    if not ends:
-        return lookup.fact(inquiry) if " or " in inquiry.plan.core else story(inquiry)
-    first, last = ends
-    value = f"from {_figure(first)} to {_figure(last)}"
-    rose = last.quantity.value > first.quantity.value
-    text = sentence(f"{'up' if rose else 'down'} {value}")
-    inquiry.computed.append(text)
-    sources = list(dict.fromkeys(each.statement.hit for each in ends))
-    if verdict := _direction(inquiry.plan.core, rose):
-        text, value = f"{sentence(verdict)} {text}", verdict
-    return Answer(f"{text}\n{bullets(dated(inquiry, hit) for hit in sources)}", value, sources=sources)
 
 
 def advice(inquiry: Inquiry) -> Answer:
@@ -138,9 +119,7 @@ def _key_statements(
         statement
         for passage in passages
         for statement in passage.statements
-        if not statement.is_question
-        and not statement.is_borrowed
-        and len(statement.text.split()) >= _SHORTEST
+        if not statement.is_question and statement.is_evidence and len(statement.text.split()) >= _SHORTEST
     ]
     own.sort(key=lambda each: 0.02 * passages.index(each.passage) - inquiry.coverage(plan.words, each.terms))
     pool = {
@@ -177,47 +156,3 @@ def _told(inquiry: Inquiry, heading: str, statements: Sequence[Statement]) -> An
 
 def _by_date(hits: Sequence[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (hit.date, hit.path, hit.line, hit.start))
-
-
-def _ends_of_trend(inquiry: Inquiry) -> tuple[Amount, Amount] | None:
-    """The first and the last value of the figure that the question is about, if it has had two."""
-    plan = inquiry.plan
-    measured = frozenset(terms(plan.measured))
-    amounts = [each for each in amounts_about(inquiry, plan) if _measures(each, measured)]
-    series = [each for each in amounts if each.quantity.unit == amounts[0].quantity.unit]
-    series.sort(
-        key=lambda each: (
-            inquiry.said_at(each.statement.passage),
-            each.statement.hit.start,
-            each.quantity.start,
-        )
-    )
-    inquiry.steps += [
-        f"figure {a.score:.1f}: {a.statement.said} {a.quantity.text}  “{a.statement.text[:200]}”"
-        for a in series
-    ]
-    if not series or series[0].quantity.value == series[-1].quantity.value:
-        return None
-    return series[0], series[-1]
-
-
-def _measures(amount: Amount, measured: frozenset[str]) -> bool:
-    statement, quantity = amount.statement, amount.quantity
-    around = statement.text[max(quantity.start - 40, 0) : quantity.end + 30]
-    return not measured.isdisjoint(terms(around)) and not statement.is_unreal_at(quantity.start)
-
-
-def _figure(amount: Amount) -> str:
-    quantity: Quantity = amount.quantity
-    return quantity.text
-
-
-def _direction(question: str, rose: bool) -> str | None:
-    """The question's own word for the way that it went, or yes or no to the way that it suggests."""
-    up = re.search(r"(?i)\b(?:increased?|more|up|higher|raised?)\b", question)
-    down = re.search(r"(?i)\b(?:decreased?|less|fewer|down|lower(?:ed)?)\b", question)
-    if up and down:
-        return (up if rose else down).group()
-    if (up or down) and not re.match(r"(?i)how|what", question):
-        return "Yes" if rose == bool(up) else "No"
-    return None

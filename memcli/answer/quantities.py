@@ -14,6 +14,9 @@ from memcli.terms import FUNCTION_WORDS, terms
 TIME = "time"
 CLOCK = "clock"
 PERCENT = "%"
+RATE = (
+    r" (?:an?|per|each|every) (?:hour|day|night|week|month|year|person|head)\b| \w+-over-\w+| over \w+ years"
+)
 
 _CLOCK = re.compile(r"\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b", re.IGNORECASE)
 _STOPWATCH = re.compile(r"(?<![\d:])(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)(?![\d:])")
@@ -36,10 +39,16 @@ class Quantity:
     """A currency's code, `TIME`, `CLOCK`, `PERCENT`, the term of the next word, or nothing."""
     nouns: tuple[str, ...] = ()
     """The words that follow it and say what it counts; for a length of time, its unit."""
+    describes: bool = False
+    """True for the number of "a 20-litre tank", which counts no tanks."""
 
     @property
     def is_money(self) -> bool:
         return self.unit.isupper()
+
+    @property
+    def is_count(self) -> bool:
+        return not (self.is_money or self.describes or self.unit in (TIME, CLOCK, PERCENT))
 
     def counts(self, wanted: frozenset[str]) -> bool:
         return not wanted.isdisjoint(terms(" ".join(self.nouns)))
@@ -109,5 +118,7 @@ def _counted(text: str, number: Number) -> Quantity:
         if word.lower() in FUNCTION_WORDS:
             break
         nouns.append(word)
+    if text.startswith(" of us", end):
+        nouns = ["people"]
     unit = number.currency or "".join(terms(" ".join(nouns))[:1])
-    return Quantity(start, end, number.text, number.value, unit, tuple(nouns))
+    return Quantity(start, end, number.text, number.value, unit, tuple(nouns), text[end : end + 1] == "-")

@@ -27,6 +27,7 @@ def support_features(
     passage = statement.passage
     near = passage.terms.union(terms(passage.before))
     around = near | inquiry.terms_around(passage)
+    heard = inquiry.terms_around(passage, replies=True)
     unknown = [word for word in plan.words if not inquiry.is_known(word)]
 
     def lacks(present: frozenset[str], *parts: Part) -> float:
@@ -47,6 +48,7 @@ def support_features(
         "owned missing": lacks(around, "owned"),
         "noun missing": lacks(around, "noun"),
         "verb missing": lacks(around, "verb"),
+        "noun unheard": lacks(heard, "name", "owned", "noun"),
         "name apart": lacks(near, "name"),
         "owned apart": lacks(near, "owned"),
         "other speaker": float(not passage.is_reply and not inquiry.is_by_subject(passage.hit)),

@@ -18,13 +18,14 @@ from memcli.dates.words import UNIT_DAYS
 from memcli.records import Answer
 
 _LATER = re.compile(r"\b(?:later|last|latest|recent(?:ly)?)\b(?!\s+(?:week|month|year))", re.IGNORECASE)
+_SUPPOSED_ORDER = re.compile(r"^(?:did|was|were|had) (?!.* or ).*\b(before|after)\b", re.IGNORECASE)
 _HABIT = re.compile(r"when (?:do|does) ", re.IGNORECASE)
 
 
 def when(inquiry: Inquiry) -> Answer:
     if _HABIT.match(inquiry.plan.core) and not inquiry.plan.looks_ahead:
         return lookup.fact(inquiry)
-    if inquiry.plan.moment == "now" and (answer := slots.by_question(inquiry)):
+    if inquiry.plan.moment == "now" and (answer := lookup.from_history(inquiry, slots.by_question(inquiry))):
         return answer
     event = locate(inquiry, inquiry.plan)
     if not event:
@@ -64,6 +65,9 @@ def order(inquiry: Inquiry) -> Answer:
     if re.search(r"(?i)\bbefore or after\b", plan.core):
         value = "before" if ranked[0][0] == plan.parts[0] else "after"
         return _compared(inquiry, sentence(value), value, events)
+    if supposed := _SUPPOSED_ORDER.search(plan.core):
+        value = "Yes" if (ranked[0][0] == plan.parts[0]) == (supposed[1].lower() == "before") else "No"
+        return _compared(inquiry, sentence(value), value, events)
     asks_for_later = _LATER.search(plan.core.partition(plan.parts[0])[0] or plan.core)
     part = ranked[-1 if asks_for_later else 0][0]
     headline = sentence(f"{second_person(part)} came {'later' if asks_for_later else 'first'}")
@@ -81,7 +85,7 @@ def sequence(inquiry: Inquiry) -> Answer:
         stated = next(
             (int(n.value) for n in find_numbers(plan.core) if not n.ordinal and 1 < n.value < 13), None
         )
-        named = [(each.label, as_told(each.statement, plan)) for each in occurrences(inquiry, plan, stated)]
+        named = [(each.label, as_told(each.statement, plan)) for each in occurrences(inquiry, stated)]
     if not named:
         return refusal(inquiry)
     named.sort(key=lambda pair: _moment(inquiry, pair[1]))
@@ -99,7 +103,7 @@ def _located(inquiry: Inquiry) -> list[Event] | Answer:
     events: list[Event] = []
     missing = []
     for part in plan.parts:
-        event = locate(inquiry, plan.about(part), besides=events)
+        event = locate(inquiry, plan.about_event(part), besides=events)
         if event:
             events.append(event)
         else:
@@ -117,7 +121,7 @@ def _compared(inquiry: Inquiry, headline: str, value: str, events: Sequence[Even
 
 
 def _moment(inquiry: Inquiry, event: Event) -> tuple[dt.date, dt.datetime]:
-    return event.day, inquiry.said_at(event.statement.passage)
+    return event.day, inquiry.time_of(event.statement.passage.hit)
 
 
 def _length(first: dt.date, second: dt.date, unit: str | None) -> str:

@@ -10,6 +10,7 @@ from memcli.answer.statements import Statement
 from memcli.answer.wording import quoted, refusal, sentence
 from memcli.recall.plan import Plan
 from memcli.records import Answer
+from memcli.terms import terms
 
 _PASSAGES = 8
 _ENOUGH = 0.6
@@ -28,7 +29,9 @@ def yes_or_no(inquiry: Inquiry) -> Answer:
     if not telling:
         return _contradicted(inquiry) or refusal(inquiry)
     statement = (
-        max(telling, key=lambda each: inquiry.said_at(each.passage)) if plan.moment == "now" else telling[0]
+        max(telling, key=lambda each: inquiry.time_of(each.passage.hit))
+        if plan.moment == "now"
+        else telling[0]
     )
     asks_if_over = bool(_OVER.search(plan.core))
     is_over = plan.moment == "now" and not asks_if_over and bool(_OVER.search(statement.text))
@@ -69,7 +72,7 @@ def _telling(inquiry: Inquiry, plan: Plan) -> list[Statement]:
         for statement in passage.statements
         if inquiry.coverage(plan.words, statement.terms)
         >= (_ENOUGH / 2 if _OVER.search(statement.text) else _ENOUGH)
-        if not statement.is_borrowed
+        if statement.is_evidence
         and (plan.looks_ahead or not statement.only_supposes(plan.words) or _OVER.search(statement.text))
     ]
     return sorted(telling, key=lambda each: -inquiry.coverage(plan.words, each.terms))
@@ -80,7 +83,6 @@ def _contradicted(inquiry: Inquiry) -> Answer | None:
     plan, graph = inquiry.plan, inquiry.graph
     if plan.moment != "now" or not inquiry.stages.graph or _OVER.search(plan.core):
         return None
-    from memcli.terms import terms
 
     for fact in graph.find_facts(plan.core, limit=5):
         said = terms(f"{fact.text} {fact.attribute} {fact.quote}")

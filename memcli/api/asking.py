@@ -30,6 +30,7 @@ class Asking(Base):
         as_of: dt.date | None = None,
         known_at: dt.date | None = None,
         stages: AskStages | None = None,
+        use_model: bool = True,
         on_text: Callable[[str], None] | None = None,
     ) -> Answer:
         """An answer with its sources, or a refusal.
@@ -39,9 +40,10 @@ class Asking(Base):
         """
         self._workspace.models.warm("embedder", "reranker", "reader")
         from memcli.answer import Scope
+        from memcli.operations.model import word_answer
 
         draft = self.draft(question, today, Scope(since, until, space, as_of, known_at), stages)
-        answer = draft.answer
+        answer = word_answer(self._workspace, draft, on_text) if use_model else draft.answer
         return answer if explain else replace(answer, explanation=[])
 
     def draft(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
+from memcli.extract.relations import match_relation
 from memcli.graph import Graph
 from memcli.recall.plan import Plan
 from memcli.records import OWNER
@@ -17,6 +18,7 @@ _PER_HOP = 0.5
 _NEIGHBOURS = 5
 _CONVERSATIONS = 12
 _FACTS = 6
+_SHORT_QUESTION = 2
 
 
 def expand(plan: Plan, graph: Graph, hops: int) -> Boosts:
@@ -25,6 +27,13 @@ def expand(plan: Plan, graph: Graph, hops: int) -> Boosts:
     for turn, boost in (*_mentions(plan, graph, hops), *_statements(plan, graph)):
         boosts[turn] = max(boosts.get(turn, 0.0), boost)
     return boosts
+
+
+def other_words(plan: Plan) -> str:
+    """Other ways to say what the question says: "based in" for "live", "daughter" for "child"."""
+    relations = (match_relation(word.text) for word in plan.words if len(plan.words) <= _SHORT_QUESTION)
+    wordings = [relation.synonyms for relation in relations if relation and relation.kind == "state"]
+    return " ".join([*wordings, *sorted(term for word in plan.words for term in word.stand_ins)])
 
 
 def _mentions(plan: Plan, graph: Graph, hops: int) -> Iterator[tuple[tuple[str, str], float]]:

@@ -38,7 +38,7 @@ Moment = Literal["now", "previous", "first", "then"]
 
 UNIT = r"(?:second|minute|hour|day|night|week|fortnight|month|year|decade)s?"
 AUXILIARY = r"(?:did|do|does|was|were|is|are|am|has|have|had|will|would|can|could|should|might)"
-_HOW_LONG = rf"how (?:many {UNIT}|long|much time|soon)"
+_HOW_LONG = rf"how (?:many {UNIT}|long|much time|soon|far(?= apart))"
 _SAID = (
     r"(?:said|told|mentioned|recommended|suggested|gave|listed|wrote|provided|advised|explained|described"
     r"|shared|proposed|created|made|came up with|offered|outlined|named|called|drafted|generated|showed)"
@@ -52,7 +52,8 @@ ALTOGETHER = r"(?:total|altogether|combined|in all|all together|all told|overall
 _COMPARATIVE = r"(?:more|less|fewer|(?!other|water|paper|beer|butter|power|longer do)\w+er)"
 
 _RULES: tuple[tuple[Kind, str], ...] = (
-    ("changes", r"^what(?:'s|s| is| has| have| had| else has)?(?: \w+ly| all| things)? (?:changed|new|different)\b"
+    ("changes", r"^(?:what|which)(?: things| else| all)?(?:'s|s| is| are| has| have| had| did i| have i)?(?: \w+ly)?"
+                r" (?:changed?|new|different)\b"
                 r"(?=$| ?[?.,]| (?:since|in|with|for|about|at|on|over|between|from|this|last|during|now|\w+ly)\b)"),
     ("changes", r"^(?:(?:is|are|was|were|has|have) (?:there )?(?:been )?)?(?:any|anything|much)(?: \w+)? "
                 r"(?:changed?|changes|new|news|different|updates?|developments)\b"),
@@ -70,17 +71,18 @@ _RULES: tuple[tuple[Kind, str], ...] = (
     ("reply", r"\byour (?:\w+ )?(?:advice|suggestions?|recommendations?|answer|tips?|reply|list)\b"),
     ("briefing", r"^(?:tell me (?:\w+ )?about|brief me|describe|summari[sz]e|give me (?:a|an|the|some) (?:\w+ )?"
                  r"(?:briefing|summary|overview|rundown|background)|background on|prep(?:are)? me|remind me about)\b"),
-    ("briefing", r"^what (?:\w+ )?(?:do|should|must|ought) (?:i|you|we) (?:need to |to )?(?:know|remember|have)"
+    ("briefing", r"\bwhat (?:\w+ )?(?:do|should|must|ought) (?:i|you|we) (?:need to |to )?(?:know|remember|have)"
                  r" (?:about|before|on|of|when|ahead)\b|^(?:everything|anything) (?:\w+ ){0,3}(?:about|on|before)\b"),
     ("advice", r"\b(?:can|could|would|will) you (?:please )?(?:recommend|suggest|advise|propose|help me (?:pick|choose|find))"),
     ("advice", r"(?:^|[.?!] )(?:please )?(?:recommend|suggest|help me (?:pick|choose|find|plan|decide))\b"),
-    ("advice", r"(?:\b(?:have|got) |^|[.,;?!] )(?:any|some) (?:\w+ ){0,2}(?:tips|ideas|suggestions|advice|recommendations|thoughts)\b"),
+    ("advice", r"(?:\b(?:have|got|give me|need) |^|[.,;?!] )(?:any|some) (?:\w+ ){0,2}(?:tips|ideas|suggestions|advice|recommendations|thoughts)\b"),
     ("advice", r"\b(?:should|shall) (?:i|we)\b|\bdo you (?:think|recommend|suggest)\b|\bwould (?:i|you) (?:like|enjoy|recommend|suggest)"),
     ("advice", r"^(?:what|where|which \w+) (?:could|might) (?:i|we)\b|^what(?:'s| is| would be) a (?:good|nice)\b"),
     ("sequence", r"\b(?:(?:what|which|the|chronological|date) (?:order|sequence)\b(?! (?:number|did i place))"
                  r"|in order(?! to)|chronologically|(?:earliest|first|oldest) to (?:latest|last|newest))"),
     ("order", rf"^(?:which|who|what|did|was|were)\b.*\b{_EARLIER_OR_LATER}\b.* or |\bbefore or after\b"),
     ("order", rf"^(?:did|was|were)\b.* or .*\b{_EARLIER_OR_LATER}\W*$"),
+    ("order", r"^(?:did|was|were) (?:\S+ ){2,}(?:before|after) (?:i|we|my|our|the|he|she|they)\b"),
     ("span", rf"\b{_HOW_LONG}\b.*\b(?:between|from\b.+\b(?:to|until|till))\b|\b(?:gap|interval|time) between\b"),
     ("span", rf"\b{_HOW_LONG} (?:apart|before|after|later|earlier|ahead|prior|separate)|\b{_HOW_LONG}\b.*\bsince\b.+\bwhen\b"),
     ("span", rf"\b{_HOW_LONG} (?:did it take|had|was it|passed|elapsed|went by)\b.*\b(?:after|before|when|until)\b"),
@@ -88,7 +90,7 @@ _RULES: tuple[tuple[Kind, str], ...] = (
     ("ago", rf"\b{_HOW_LONG} (?:(?:is|it|are|there|left) )*(?:until|till|to go)\b"),
     ("when", r"(?:^|, |and )(?:since |by |until |around |roughly )?when(?:'s| \w+ly)?"
              rf"(?: {AUXILIARY}\b|(?<='s))|^when\b[^,]*$"),
-    ("when", r"^(?:(?:on|in|during|by) )?(?:what|which) (?:date|day(?! of the week| do)|month|year)\b"
+    ("when", r"^(?:(?:on|in|during|by) )?(?:what|which) (?:date|day(?! of the week| do| is)|month|year)\b"
              r"|^what(?:'s| is| was) the (?:\w+ )?(?:date|deadline)\b"),
     ("trend", rf"^how (?:did|has|have|had|does|is)\b.*\b{CHANGE}|\b(?:versus|vs\.?) (?:when|now|in|at)\b"),
     ("trend", r"\b(?:improvement|change|increase|decrease|growth|drop|rise)\b.*\b(?:between|from)\b.+\b(?:and|to)\b"),
@@ -96,6 +98,7 @@ _RULES: tuple[tuple[Kind, str], ...] = (
               r"\b(?:decrease|less|fewer|down|lower)d?\b.* or (?:increase|more|up|higher)"),
     ("trend", rf"^{AUXILIARY}\b.*\b(?:more|less)\b.*\bthan (?:\w+ ){{0,2}}(?:before|previously|used to|earlier)"),
     ("story", r"^(?:what|which)(?: were| are)?(?: the)?(?: \w+){0,3} (?:factors|combination|patterns?|themes)\b"),
+    ("story", r"^(?:what|which) (?:\w+ ){2,8}(?:enabled|drove|led to|shaped|allowed|contributed|influenced)\b(?: \S+){6}"),
     ("story", r"\b(?:timeline|history|story|evolution|trajectory|progression|arc) (?:of|for|behind)\b|\bover time\b"),
     ("story", r"^how (?:did|has|have|does|do)\b.*\b(?:ultimately|eventually|unfold|come about|turn out|play out|lead to"
               r"|contribute|relate|connect|interact|end up)|^(?:what led|walk me through|trace|explain|recap)\b"),
@@ -104,8 +107,9 @@ _RULES: tuple[tuple[Kind, str], ...] = (
     ("difference", r"\bhow much (?:\w+ )?(?:did|will|would|do) \w+ save (?:on|by)\b|\bhow (?:many|much)\b.*\b(?:left|remaining)\b"),
     ("average", r"^what\b.*\bthe (?:average|mean)\b.*\b(?:of|for|across)\b.*\band\b"),
     ("total", rf"\b(?:how much|how long|how far|how many {UNIT}|what)\b.*\b{ALTOGETHER}\b(?<!total)"),
-    ("total", rf"\b(?:how much|how long|how far|how many {UNIT})\b.*\btotal\b|\b(?:the|my|our) total (?!number)"),
-    ("total", r"\bhow much\b.*\b(?:spen[dt]|pa(?:y|id)|raised?|earn(?:ed)?|made|donated?)\b"),
+    ("total", rf"\b(?:how much|how long|how far|how many {UNIT})\b.*\btotal\b"),
+    ("total", r"\b(?:the|my|our) total (?!number)(?:\w+ ){1,2}(?:of|i|we|it|spent|paid|\w+ed|.* and (?!.*between))"),
+    ("total", r"\bhow much\b.*\b(?:did|have|has)\b.*\b(?:spen[dt]|pa(?:y|id)|raised?|earn(?:ed)?|made|donated?)\b"),
     ("count", rf"\bhow many\b(?! {UNIT}\b)|\b(?:the|total) (?:number|count) of\b|^count\b"),
     ("choice", rf"^(?:{AUXILIARY}|which)\b.* or (?!not\b|no\b)"),
     ("yes-no", rf"^{AUXILIARY}(?:n't)?\b"),
@@ -122,7 +126,7 @@ _EXPECTED: tuple[tuple[Expected, str], ...] = (
     ("money", r"^what(?:'s| is| was| are| were)? (?:\S+ ){0,4}(?:cost|price|pricing|budget|salary|fee|rent|revenue|amount)\b"),
     ("number", r"\bhow much\b|^what(?:'s| is| was)? (?:\S+ ){0,3}(?:dose|dosage|score|size|ratio|weight|distance)\b"),
     ("clock", r"\b(?:what|which) time\b"),
-    ("weekday", r"\b(?:what|which) (?:days?|nights?|evenings?)(?: of the week| do)"),
+    ("weekday", r"\b(?:what|which) (?:days?|nights?|evenings?)(?: of the week| do| is)"),
     ("date", r"^when\b|\b(?:what|which) (?:date|year|month|day)\b"),
     ("reason", r"^why\b|\breasons?\b|\bwhat (?:for|motivat|inspir|made|caused)|^what\b.* for\W*$"),
     ("person", r"^(?:(?:with|to|from|for) )?(?:who|whom|whose)\b"),
@@ -154,10 +158,10 @@ def expected_of(core: str) -> Expected:
     return next((expected for expected, pattern in _EXPECTED if re.search(pattern, core)), "thing")
 
 
-def moment_of(core: str) -> Moment:
-    """Which of a slot's values is meant."""
+def moment_of(core: str) -> Moment | None:
+    """Which of a slot's values is meant, if any word says so."""
     core = _plain(core)
-    return next((moment for moment, pattern in _MOMENTS if re.search(pattern, core)), "now")
+    return next((moment for moment, pattern in _MOMENTS if re.search(pattern, core)), None)
 
 
 def _plain(text: str) -> str:

@@ -24,6 +24,13 @@ _BACK_REFERENCE = re.compile(
     r"|\b(?:(?:can|could) you )?remind me(?: of)?|\b(?:and )?I was wondering(?: if you could)?",
     re.IGNORECASE,
 )
+_ATTRIBUTION = re.compile(
+    r" did you (?:say|mention|tell me)(?= (?:we|I|was|were|is|are|the)\b)| (?:last time|earlier|before)(?=\W*$)"
+    r"|(?<=\w) (?:that )?(?:you (?:recommended|mentioned|suggested)|we (?:talked about|discussed))"
+)
+_SECOND_QUESTION = re.compile(
+    rf"(?:,? and|\?) (?=(?:wh(?:at|o|ich|en|ere|y)|how)\b(?: \w+){{0,3}} (?:{AUXILIARY}|\w+ed)\b)", re.I
+)
 _PADDING = re.compile(
     r"^(?:the (?:day|time|date|week|moment)(?: that| when| of)?(?= I\b| we\b| my\b| the\b| [A-Z])|when|both|either)\s+|[\s,?.]+$"
 )
@@ -42,6 +49,7 @@ _PAIRS: dict[Kind, tuple[str, ...]] = {
     ),
     "order": (
         rf"^{AUXILIARY} (.+?) before or after (.+)",
+        rf"^{AUXILIARY} (?!.* or )(.+?) (?:before|after) (.+)",
         r"[,:–—-] (.+?),? or (.+)",
         rf"^(?:did|was|were) (.+?) or (.+?) {_WHEN}\W*$",
         rf"\b{_WHEN}\W+(.+?),? or (.+)",
@@ -83,12 +91,32 @@ def topic_of(question: str) -> str:
     return " ".join(_BACK_REFERENCE.sub("", question).split()).lstrip(".,; ") or question
 
 
+def without_attribution(core: str) -> str:
+    """ "How many eggs did you say we need?" is, to the reader, "How many eggs we need?"."""
+    return _ATTRIBUTION.sub("", core)
+
+
+def halves(question: str) -> tuple[str, ...]:
+    """The questions of "Where do I live, and when did I move?"; one, if it is only one."""
+    joint = _SECOND_QUESTION.search(_masked(question))
+    if (
+        not joint
+        or not _ASKING.match(question)
+        or re.search(r"(?i)\bbetween\b(?!.* and )", question[: joint.start()])
+    ):
+        return (question,)
+    first, second = question[: joint.start()].rstrip("?"), question[joint.end() :]
+    return (f"{first}?", second[0].upper() + second[1:]) if len(first.split()) > 2 else (question,)
+
+
 def parts_of(core: str, kind: Kind) -> tuple[str, ...]:
     """The events or things that the question compares or adds up; empty if it names none."""
     masked = _masked(core)
     if kind in ("total", "average", "count"):
         joined = _JOINED.match(masked)
-        return _items(core, masked, joined.start(2), "and") if joined else ()
+        if not joined or re.search(r"\b(?:between|that|since|including)\b", joined[2].partition(" and ")[0]):
+            return ()
+        return _items(core, masked, joined.start(2), "and")
     if kind == "sequence":
         listed = re.search(r"(?::|\bamong|\bdid I|\border of) (.+,.+ and .+)", masked)
         return _items(core, masked, listed.start(1), "and") if listed and "earliest" not in listed[1] else ()
@@ -101,9 +129,7 @@ def parts_of(core: str, kind: Kind) -> tuple[str, ...]:
 
 
 def _items(core: str, masked: str, start: int, conjunction: str) -> tuple[str, ...]:
-    items = []
-    for gap in re.finditer(rf",? {conjunction} |, |$", masked[start:]):
-        items.append(gap)
+    items = list(re.finditer(rf",? {conjunction} |, |$", masked[start:]))
     starts = [0, *(gap.end() for gap in items)]
     found = (
         _trimmed(core[start + first : start + gap.start()]) for first, gap in zip(starts, items, strict=False)

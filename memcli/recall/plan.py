@@ -12,6 +12,7 @@ from memcli.extract.tokens import Token
 from memcli.graph import Entity, Graph
 from memcli.recall.kinds import (
     ALTOGETHER,
+    AUXILIARY,
     CHANGE,
     UNIT,
     Expected,
@@ -21,14 +22,14 @@ from memcli.recall.kinds import (
     kind_of,
     moment_of,
 )
-from memcli.recall.parts import core_of, parts_of, tidy, topic_of
+from memcli.recall.parts import core_of, parts_of, tidy, topic_of, without_attribution
 from memcli.recall.words import Word, sought_phrase, tag_question, words_of
 from memcli.records import OWNER, USER, Period
 
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|our|us|the (?:user|narrator))\b", re.IGNORECASE)
+_NAME = r"(?!my |our |the )(?!.*'s )\S+(?: \S+){0,2}?"
 _WHO_IS = re.compile(
-    r"who(?:'s|s| is| was| are|(?: exactly)? is) (?!my |our |the )(?!.*'s )(\S+(?: \S+){0,2}?)(?: again)?\W*$",
-    re.I,
+    rf"who(?:(?:'s|s|(?: exactly)? (?:is|was|are)) {_NAME}| {_NAME} is)(?: again)?\W*$", re.I
 )
 _BEFORE_A_DATE = re.compile(
     r"(?:\b(?:back in|as of|in|on|during|over|by|for|from|of|within|around) )?(?:the )?(?:month of )?$"
@@ -37,6 +38,10 @@ _AHEAD = re.compile(
     r"\b(?:plan\w*|going to|will|want\w*|hop(?:e|es|ing)|intend\w*|upcoming|next|due|deadline|goals?|dreams?|wish\w*"
     r"|consider\w*|thinking|need\w*|should|would|offer\w*|suggest\w*|recommend\w*|advi[cs]e\w*)\b",
     re.IGNORECASE,
+)
+_ACTION = re.compile(r"\bdid (.+?) (?:first|last|earlier|later|more|most)\b")
+_OPEN = re.compile(
+    r"what (?:(?:advice|tips|\w+s) )?(?:did|have|w(?:as|ere) (?:your|the (?:\w+ )?\w+s\b))", re.IGNORECASE
 )
 _SHORTEST_NICKNAME = 3
 _NEEDS_PARTS: dict[Kind, Kind] = {"order": "fact", "span": "fact", "choice": "fact"}
@@ -75,6 +80,25 @@ class Plan:
         return bool(_AHEAD.search(self.question))
 
     @property
+    def asks_of_the_past(self) -> bool:
+        return self.moment == "then" or bool(
+            re.search(r"(?i)\b(?:have|has) \w+ (?:\w+ed|been|\w+[nt])\b", self.core)
+        )
+
+    @property
+    def is_about_oneself(self) -> bool:
+        """Whether the speaker is what it asks about: "where do I work", but not "where does my son work"."""
+        selves = "|".join(map(re.escape, ["i", *self.names]))
+        return self.expects != "person" and bool(
+            re.search(rf"(?i)\b{AUXILIARY} (?:{selves})\b(?!')", self.core)
+        )
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it names nothing that is sought: "what did you suggest", not "which hotel"."""
+        return self.expects in ("thing", "manner") and bool(_OPEN.match(self.core))
+
+    @property
     def adds_up(self) -> bool:
         return bool(re.search(rf"\b(?:{ALTOGETHER}|both|across)\b", self.core, re.IGNORECASE))
 
@@ -97,11 +121,25 @@ class Plan:
     def measured(self) -> str:
         """For a question about a change: the words that name what changed."""
         named = re.split(rf"(?i)\b(?:{CHANGE}|between|from|when|than)\b", self.core)[0]
-        return " ".join(word.text for word in words_of(named, self.names) if word.part != "other")
+        words = words_of(named, self.names) or self.words
+        return " ".join(
+            word.text for word in words if word.part != "other" and not re.match(CHANGE, word.text)
+        )
 
     def about(self, part: str) -> Plan:
         """The plan for looking up one of its parts."""
         return replace(self, topic=part, core=part, words=words_of(part, self.names), parts=())
+
+    def about_event(self, part: str) -> Plan:
+        """The same, with what the part leaves unsaid: the question's verb, or what "it" stands for."""
+        plan = self.about(part)
+        if re.search(r"\b(?:it|them)\b", part):
+            others = " ".join(other for other in self.parts if other != part)
+            nouns = [word.text for word in words_of(others, self.names) if word.part != "verb"]
+            plan = self.about(re.sub(r"\b(?:it|them)\b", lambda _: " ".join(["the", *nouns]), part, count=1))
+        elif action := _ACTION.search(self.core.partition(self.parts[0])[0]):
+            plan = replace(plan, topic=f"{action[1]} {part}", core=f"{action[1]} {part}")
+        return replace(plan, moment="then")
 
     def describe(self) -> list[str]:
         lines = {
@@ -132,10 +170,12 @@ def make_plan(
         kind, parts = _NEEDS_PARTS.get(kind, kind), ()
     tokens = tag_question(core)
     sought = sought_phrase(tokens)
-    if _WHO_IS.match(core) and not any(token.is_verb for token in tokens[2:]):
+    if _WHO_IS.match(core) and not any(token.is_verb and token.word != "is" for token in tokens[2:]):
         kind = "briefing"
-    elif kind == "fact" and _asks_for_several(sought):
+    elif kind == "fact" and _asks_for_several(sought) and expected_of(core) in ("thing", "place", "name"):
         kind = "list"
+    if kind == "reply":
+        core = without_attribution(core)
     phrases = [] if kind in ("span", "reply") else find_dates(question, today, tense="past")
     subject, names = _speakers_in(question, owner, speakers)
     if kind != "reply" and not parts:
@@ -149,7 +189,7 @@ def make_plan(
         core=core,
         kind=kind,
         expects=expected_of(core),
-        moment=moment_of(core),
+        moment=moment_of(core) or ("then" if any(token.tag == "VBD" for token in tokens[:3]) else "now"),
         subject=subject,
         names=names,
         words=words_of(_without_dates(topic if leans_on_preamble else core, today), names),

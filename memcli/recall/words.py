@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,6 +10,7 @@ from typing import Literal
 
 from memcli.extract.tagger import tagged
 from memcli.extract.tokens import Token
+from memcli.recall.stand_ins import stand_ins
 from memcli.terms import FUNCTION_WORDS, terms
 
 Part = Literal[
@@ -41,6 +43,10 @@ class Word:
     terms: tuple[str, ...]
     part: Part
 
+    @property
+    def stand_ins(self) -> frozenset[str]:
+        return stand_ins(self.terms[0]) if self.part != "name" and not self.terms[1:] else frozenset()
+
 
 def words_of(text: str, ignored: Collection[str] = ()) -> tuple[Word, ...]:
     """`ignored` holds lower-case names of speakers, who seldom say their own."""
@@ -53,7 +59,8 @@ def words_of(text: str, ignored: Collection[str] = ()) -> tuple[Word, ...]:
         if _is_empty(token, number) or token.word in ignored:
             continue
         part: Part = "noun" if token.is_noun else "verb" if token.is_verb else "other"
-        if number and token.text != token.text.lower() and not text.isupper():
+        is_capitalised = number and token.text != token.text.lower() and not text.isupper()
+        if is_capitalised or re.match(r"\d+-?[^\W\d]", token.text):
             part = "name"
         elif token.start in sought:
             part = "sought"
@@ -69,6 +76,9 @@ def tag_question(text: str) -> list[Token]:
     tokens = tagged([text])[0]
     helper = next((n for n, token in enumerate(tokens) if token.word in ("do", "does", "did")), len(tokens))
     rest = tokens[helper + 1 :]
+    for token in rest:
+        if token.word in ("change", "evolve", "shift") and tokens[0].word == "how":
+            token.tag = "VB"
     if not any(token.is_verb for token in rest):
         subject_and_verb = list(takewhile(lambda token: token.tag not in ("IN", "TO", "."), rest))
         if len(subject_and_verb) > 1 and subject_and_verb[-1].tag == "NN":
@@ -87,7 +97,7 @@ def sought_phrase(tokens: Sequence[Token]) -> list[Token]:
     phrase: list[Token] = []
     for token in tokens[start:]:
         # The tagger knows statements, and may take the noun that opens a question for a verb.
-        opens = not phrase and token.tag in ("VB", "VBZ", "VBP") and token.word not in FUNCTION_WORDS
+        opens = not phrase and token.tag in ("VB", "VBZ", "VBP") and token.word not in (*FUNCTION_WORDS, "'s")
         if not (opens or _is_nominal(token) or (phrase and token.word in ("or", "and", "/"))):
             break
         phrase.append(token)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from memcli.cli import options
-from memcli.cli.output import echo, print_hit, print_json, style, width
+from memcli.cli.output import echo, print_hit, print_json, safe, style, width
 
 if TYPE_CHECKING:
     from memcli.records import Answer, Hit
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.command("ask")
 @click.argument("words", metavar="QUESTION", nargs=-1, required=True)
 @click.option("--explain", is_flag=True, help="Show the plan, the evidence and the computation.")
+@click.option("--no-model", is_flag=True, help="Use the embedded models alone, even if Ollama is set up.")
 @options.since_option
 @options.until_option
 @options.space_option
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 def command(
     words: tuple[str, ...],
     explain: bool,
+    no_model: bool,
     since: dt.date | None,
     until: dt.date | None,
     space: str | None,
@@ -43,6 +45,12 @@ def command(
       mem ask "How many weddings did I go to?" --explain
       mem ask "Where do I live?" --as-of 2025-12-01
     """
+    streamed: list[str] = []
+
+    def stream(text: str) -> None:
+        streamed.append(text)
+        click.echo(safe(text), nl=False)
+
     answer = options.open_memory().ask(
         " ".join(words),
         today,
@@ -52,17 +60,22 @@ def command(
         space=space,
         as_of=as_of,
         known_at=known_at,
+        use_model=not no_model,
+        on_text=None if as_json else stream,
     )
     if as_json:
         print_json(answer)
-    else:
-        _print_answer(answer)
+        return
+    if streamed:
+        echo()
+    if "".join(streamed) != answer.text:
+        for line in answer.text.splitlines():
+            # A table of changes has its own layout, and its sources in it.
+            echo(line if answer.changes else _wrapped(line))
+    _print_grounds(answer)
 
 
-def _print_answer(answer: Answer) -> None:
-    for line in answer.text.splitlines():
-        # A table of changes has its own layout, and its sources in it.
-        echo(line if answer.changes else _wrapped(line))
+def _print_grounds(answer: Answer) -> None:
     if answer.sources and not answer.changes:
         _print_heading("Sources")
         _print_sources(answer.sources, " ".join(answer.text.split()))
@@ -76,11 +89,16 @@ def _print_answer(answer: Answer) -> None:
 
 
 def _print_sources(sources: Sequence[Hit], already_shown: str) -> None:
-    for hit in sources:
-        if " ".join(hit.text.split())[:200] in already_shown:
-            click.echo(style(f"  {hit.date.isoformat()}  {hit.speaker}  {hit.path}:{hit.line}", dim=True))
+    for number, hit in enumerate(sources, 1):
+        label = f"  [{number}] "
+        if not hit.path:
+            echo(f"{label}{hit.date.isoformat()}  {hit.title}")
+        elif " ".join(hit.text.split())[:200] in already_shown:
+            click.echo(
+                style(f"{label}{hit.date.isoformat()}  {hit.speaker}  {hit.path}:{hit.line}", dim=True)
+            )
         else:
-            print_hit(hit, label="  ")
+            print_hit(hit, label=label)
 
 
 def _print_heading(text: str) -> None:
