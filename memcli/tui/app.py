@@ -69,8 +69,8 @@ class MemApp(App[None]):
             Binding(f"{key},{number}", f"section('{name}')", name.capitalize(), show=False)
             for number, (name, key) in enumerate(SECTIONS.items(), 1)
         ),
-        Binding("ctrl+n", "note", "Note"),
-        Binding("ctrl+o", "add_file", "Add file"),
+        Binding("ctrl+n", "note", "Note", show=False),
+        Binding("ctrl+o", "add_file", "Add file", show=False),
         Binding("ctrl+z", "undo", "Undo", show=False),
         Binding("ctrl+t", "toggle_theme", "Light or dark", show=False),
         Binding("ctrl+c", "stop", "Stop", show=False),

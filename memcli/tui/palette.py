@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from textual.app import SystemCommand
+from textual.binding import Binding
 from textual.command import Hit, Hits, Provider
 from textual.screen import Screen
 
@@ -31,11 +32,12 @@ _COMMANDS = (
 
 def commands(app: MemApp, screen: Screen[Any]) -> Iterator[SystemCommand]:
     """A key of the screen that has a tooltip is a command too, while it applies."""
-    for key, bindings in screen._bindings.key_to_bindings.items():
-        for binding in bindings:
-            if binding.tooltip and binding.key == key and screen.check_action(binding.action, ()):
-                run = partial(screen.run_action, binding.action)
-                yield SystemCommand(binding.tooltip, app.get_key_display(binding), run)
+    for kind in type(screen).__mro__:
+        for binding in vars(kind).get("BINDINGS", ()):
+            if isinstance(binding, Binding) and binding.tooltip and screen.check_action(binding.action, ()):
+                yield SystemCommand(
+                    binding.tooltip, f"Key: {binding.key}", partial(screen.run_action, binding.action)
+                )
     for name, key in SECTIONS.items():
         yield SystemCommand(f"Go to {name.capitalize()}", key.upper(), partial(app.action_section, name))
     for title, key, action in _COMMANDS:

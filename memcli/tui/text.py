@@ -13,7 +13,7 @@ from memcli.records import ASSISTANT, OWNER, USER, Precision
 
 T = TypeVar("T")
 
-MUTED = "$text-muted"
+MUTED = "$foreground 62%"
 HEADING = "bold $text-primary"
 LINK = "$text-primary"
 OLD = "$text-error"

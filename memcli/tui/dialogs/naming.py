@@ -10,7 +10,8 @@ from memcli.errors import MemError
 from memcli.tui.dialogs.choice import Confirm
 from memcli.tui.dialogs.form import Blank, Form
 from memcli.tui.text import MUTED, line
-from memcli.tui.widgets.entity_rows import entity_name, summary
+from memcli.tui.widgets.entity_rows import summary
+from memcli.tui.widgets.link_graph import entity_name
 
 if TYPE_CHECKING:
     from memcli.graph.views import Entity

@@ -92,7 +92,7 @@ async def reject_fact(app: MemApp, fact_id: str) -> None:
 
 def _about(fact: Fact) -> Content:
     quote = line(fact.quote).truncate(_LONGEST_QUOTE, ellipsis=True)
-    source = Content.assemble("\n“", quote, f"”  {day(fact.supports[0].said)}").stylize(MUTED)
+    source = Content.assemble(f"\n{day(fact.supports[0].said)}: “", quote, "”").stylize(MUTED)
     return line(fact.text, "bold").truncate(_LONGEST_QUOTE, ellipsis=True) + (
         source if fact.supports[0].conversation else ""
     )

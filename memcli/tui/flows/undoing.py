@@ -23,7 +23,7 @@ async def undo(app: MemApp) -> None:
     heading = Content.assemble(line(last.text, "bold"), (f"  {day(last.time)}, {last.time:%H:%M}", MUTED))
     body = Content("\n").join([heading, *([Content(), *details] if details else [])])
     if not await app.push_screen_wait(Confirm("Undo the last operation?", body, "Undo")):
-        return None
+        return
     if await app.session.browser(lambda memory: memory.undo(dry_run=True).commit) != last.commit:
         await undo(app)  # Another terminal wrote while the question was open.
         return

@@ -15,7 +15,7 @@ from memcli.records import Answer, Hit
 from memcli.tui.jobs import explain, job
 from memcli.tui.places import place_of
 from memcli.tui.questions import keep_question
-from memcli.tui.screens.base import VaultScreen
+from memcli.tui.screens.base import ADDING_KEYS, VaultScreen
 from memcli.tui.text import dotted, line, plural
 from memcli.tui.widgets.answer import AnswerPanel
 from memcli.tui.widgets.question_box import QuestionBox
@@ -36,6 +36,7 @@ class AskScreen(VaultScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "escape", "Clear"),
         Binding("slash", "focus_box", show=False),
+        *ADDING_KEYS,
     ]
 
     def __init__(self) -> None:

@@ -20,6 +20,9 @@ from memcli.tui.widgets.rows import RowList
 if TYPE_CHECKING:
     from memcli.tui.app import MemApp
 
+ADDING_KEYS = [Binding("ctrl+n", "app.note", "Note"), Binding("ctrl+o", "app.add_file", "Add file")]
+"""They work everywhere. A screen lists them to have them in its footer."""
+
 _ON_FACT = ("correct_fact", "end_fact", "reject_fact")
 _ON_PAGE = ("edit_page", "edit_outside")
 

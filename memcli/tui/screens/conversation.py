@@ -14,7 +14,10 @@ from memcli.tui.widgets.reader import Reader
 
 class ConversationScreen(VaultScreen):
     AUTO_FOCUS = "Reader"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,backspace,q", "app.pop_screen", "Back")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,backspace,q", "app.pop_screen", "Back"),
+        Binding("d", "forget", "Forget"),
+    ]
 
     def __init__(self, place: Place) -> None:
         super().__init__()

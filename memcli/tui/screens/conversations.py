@@ -14,7 +14,7 @@ from textual.widgets import Input
 from memcli.records import Entry
 from memcli.tui.jobs import job
 from memcli.tui.places import place_of
-from memcli.tui.screens.base import Subject, VaultScreen
+from memcli.tui.screens.base import ADDING_KEYS, Subject, VaultScreen
 from memcli.tui.text import NO_SPACE, by_space, plural
 from memcli.tui.widgets.filtered import FilteredList
 from memcli.tui.widgets.reader import Reader
@@ -31,8 +31,9 @@ class ConversationsScreen(VaultScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter"),
         Binding("s", "regroup", "Group", tooltip="Group conversations by date or by space"),
-        Binding("d", "forget", "Forget", tooltip="Forget what is selected"),
+        Binding("d", "forget", "Forget"),
         Binding("escape", "focus_list", show=False),
+        *ADDING_KEYS,
     ]
 
     def __init__(self) -> None:

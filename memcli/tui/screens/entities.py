@@ -19,9 +19,9 @@ from memcli.tui.jobs import job
 from memcli.tui.screens.base import Subject, VaultScreen
 from memcli.tui.text import MUTED, line, plural
 from memcli.tui.widgets.columns import Columns
-from memcli.tui.widgets.entity_rows import EntityPage, entity_name, page_rows, summary
+from memcli.tui.widgets.entity_rows import EntityPage, page_rows, summary
 from memcli.tui.widgets.filtered import FilteredList
-from memcli.tui.widgets.link_graph import LinkGraph, Neighbour, other_end
+from memcli.tui.widgets.link_graph import LinkGraph, Neighbour, entity_name, other_end
 from memcli.tui.widgets.rows import Row, RowList, group, remark
 
 if TYPE_CHECKING:
@@ -48,14 +48,25 @@ class _Stop:
     row: str = ""
 
 
+class _EntityList(FilteredList):
+    """The footer has room for these keys only while the list has the focus."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "screen.add_fact", "Add fact"),
+        Binding("m", "screen.merge", "Merge"),
+        Binding("R", "screen.rename", "Rename"),
+        Binding("d", "screen.forget", "Forget"),
+    ]
+
+
 class EntitiesScreen(VaultScreen):
     CSS_PATH = "../styles/browsing.tcss"
     AUTO_FOCUS = "FilteredList RowList"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "filter", "Filter"),
+        Binding("slash", "filter", "Filter", show=False),
         Binding("g", "toggle_graph", "Graph", tooltip="Switch between the page and the link graph"),
         Binding("left_square_bracket,alt+left,backspace", "back", "Back"),
-        Binding("right_square_bracket,alt+right", "forward", "Forward"),
+        Binding("right_square_bracket,alt+right", "forward", "Forward", show=False),
         Binding("m", "merge", "Merge", show=False, tooltip="Merge this entity into another"),
         Binding("R", "rename", "Rename", show=False, tooltip="Rename this entity"),
         Binding("right,l", "go_right", show=False),
@@ -64,7 +75,7 @@ class EntitiesScreen(VaultScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.listing, self.page, self.graph = FilteredList("Filter"), RowList(id="page"), LinkGraph()
+        self.listing, self.page, self.graph = _EntityList("/ to filter"), RowList(id="page"), LinkGraph()
         self._summary = Static(id="summary", markup=False)
         self._detail = Vertical(self._summary, self.page, self.graph, id="detail")
         self.entity: Entity | None = None

@@ -35,10 +35,6 @@ class EntityPage:
         return cls(view, memory.page(path).prose if path and (memory.path / path).is_file() else "")
 
 
-def entity_name(entity: Entity) -> str:
-    return "You" if entity.key == OWNER else entity.name
-
-
 def summary(entity: Entity) -> Content:
     kind = entity.type.capitalize() if entity.key != OWNER else "" if entity.name == OWNER else entity.name
     aliases = f"also {', '.join(entity.aliases)}" if entity.aliases else ""

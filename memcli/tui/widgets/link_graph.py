@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from memcli.tui.text import HEADING, LINK, MUTED, line, who
+from memcli.records import OWNER
+from memcli.tui.text import HEADING, LINK, MUTED, line
 from memcli.tui.widgets.columns import Columns
 from memcli.tui.widgets.rows import Row, RowList, remark
 
@@ -26,10 +27,13 @@ class Neighbour:
     name: str
 
 
+def entity_name(entity: Entity) -> str:
+    return "You" if entity.key == OWNER else entity.name
+
+
 def other_end(link: Link, key: str) -> Neighbour:
-    if link.source_key == key:
-        return Neighbour(link.target_key, who(link.target))
-    return Neighbour(link.source_key, who(link.source))
+    other, name = (link.target_key, link.target) if link.source_key == key else (link.source_key, link.source)
+    return Neighbour(other, "You" if other == OWNER else name)
 
 
 class LinkGraph(RowList):
@@ -42,7 +46,7 @@ class LinkGraph(RowList):
         self, centre: Entity, links: list[Link], onward: Mapping[str, list[Link]], *, keep_place: bool
     ) -> None:
         """`onward` holds the links of those neighbours whose links are known, by key."""
-        hub = Row(Columns(Content.assemble(("◉ ", HEADING), line(who(centre.name), HEADING)), wrap=False))
+        hub = Row(Columns(Content.assemble(("◉ ", HEADING), line(entity_name(centre), HEADING)), wrap=False))
         width = min(max((len(link.label) for link in links), default=0), _WIDEST_LABEL)
         spokes = []
         for number, link in enumerate(links, 1):
