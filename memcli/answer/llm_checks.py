@@ -18,7 +18,7 @@ from memcli.terms import FUNCTION_WORDS, terms
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|without)\b|n['’]t\b", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _DIGITS = re.compile(r"\d+(?:[.,:/]\d+)*")
-_WORD = re.compile(r"\w[\w'’]*")
+_WORD = re.compile(r"\b[^\W\d][\w'’]*")
 # The share of a sentence's content words that must come from its sources or from the question.
 _LEAST_SUPPORT = 0.7
 
@@ -40,7 +40,8 @@ class Source:
     def details(self) -> frozenset[str]:
         """All that a sentence can take from it, the speaker and the day included."""
         day = self.hit.date
-        return details_of(f"{self.hit.speaker} {day.isoformat()} {format_date(day)} {self.hit.text}")
+        label = f"{self.hit.speaker} {day.isoformat()} {format_date(day)}"
+        return details_of(label) | details_of(self.hit.text) | self.content
 
     @cached_property
     def content(self) -> frozenset[str]:
