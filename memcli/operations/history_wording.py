@@ -13,7 +13,7 @@ from memcli.vault import FORGET, facts_path
 from memcli.vault.commits import HAND_EDITS
 from memcli.vault.history.objects import read_objects
 from memcli.vault.history.operations import FileChange, Operation
-from memcli.vault.names import PAGE_FOLDERS
+from memcli.vault.names import PAGE_FOLDERS, is_memory
 from memcli.vault.parse import parse
 
 _FILES_DESCRIBED = 25
@@ -111,7 +111,9 @@ class Narrator:
         changes = {
             path: change
             for path, change in operation.changes.items()
-            if change.new and (not self._topic or path in self._topic.paths or path.startswith("decisions/"))
+            if change.new
+            and is_memory(path)
+            and (not self._topic or path in self._topic.paths or path.startswith("decisions/"))
         }
         facts = [
             (path, change) for path, change in changes.items() if _is_facts(path) and operation.name != FORGET

@@ -43,8 +43,11 @@ def sync(workspace: Workspace, *, keep: Keep | None = None, replace_history: boo
     report = SyncReport(remote.name)
     run = uuid.uuid4().hex[:12]
     for _ in range(_ATTEMPTS):
+        forgotten = workspace.index.decisions(FORGET)
         with workspace.writing("sync", run) as transaction:
             state = _receive(workspace, transaction, remote, report, keep, replace_history)
+        if workspace.index.decisions(FORGET) != forgotten:
+            workspace.index.scrub()
         if _send(workspace, remote, state, report):
             return report
     raise VaultError("The remote kept changing during the sync. Everything is saved; run `mem sync` again.")
@@ -83,8 +86,6 @@ def _receive(
     report.replayed |= state.purged_there
     if changed:
         render_again(workspace, transaction, changed)
-    if any(path.startswith(f"decisions/{FORGET}/") for path in changed):
-        workspace.index.scrub()
     return state
 
 

@@ -14,6 +14,7 @@ PAGE_FOLDERS = ("entities/", "timeline/", "spaces/")
 
 _LINK_BREAKING = re.compile(r'[#|^:\[\]<>"/\\?*`%\x00-\x1f\x7f-\x9f\ud800-\udfff]')
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__"})
 
 
@@ -69,17 +70,22 @@ def decision_path(decision: Decision) -> str:
 
 
 def is_skipped_folder(name: str) -> bool:
-    return name.startswith(".") or name in _SKIPPED_FOLDERS
+    return name in _SKIPPED_FOLDERS or _is_hidden(name)
 
 
 def is_markdown_name(name: str) -> bool:
-    return name[-3:].lower() == ".md" and name[0] != "."
+    return name[-3:].lower() == ".md" and not _is_hidden(name)
 
 
 def is_memory(path: str) -> bool:
     """Whether the file at this relative path is one that `mem` reads."""
     *folders, name = path.split("/")
     return path == SETTINGS or (is_markdown_name(name) and not any(map(is_skipped_folder, folders)))
+
+
+def _is_hidden(name: str) -> bool:
+    """A name that is not UTF-8 can be neither stored nor shown."""
+    return name.startswith(".") or (not name.isascii() and _NOT_UTF8.search(name) is not None)
 
 
 def _cut(text: str, limit: int) -> str:

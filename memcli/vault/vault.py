@@ -7,7 +7,6 @@ import datetime as dt
 import errno
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -28,7 +27,6 @@ from memcli.vault.transaction import Transaction
 
 _LONGEST_WAIT = 1800
 _QUIET_WAIT = 3
-_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 class Vault:
@@ -280,8 +278,6 @@ def _stamps(folder: str, prefix: str) -> list[tuple[str, tuple[int, int]]]:
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             name = entry.name
-            if not name.isascii() and _UNDECODED.search(name):
-                continue
             try:
                 if entry.is_dir(follow_symlinks=False):
                     found += () if is_skipped_folder(name) else _stamps(entry.path, f"{prefix}{name}/")

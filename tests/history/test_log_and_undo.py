@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import pytest
@@ -30,6 +31,17 @@ def test_the_log_does_not_repeat_what_was_forgotten(home, run):
     home.memory.forget(home.path_of("Seeing Doctor Quill"))
     text = run("log", "--full").stdout
     assert "Forgot 1 conversation" in text and "Quill" not in text and "Zorbatek" not in text
+
+
+def test_the_log_copes_with_the_users_own_commits(home, run):
+    for name in ("photo.png", "a\nb.md", "caf\udce9.md"):
+        with contextlib.suppress(OSError):  # Not every file system takes these names.
+            (home.path / name).write_text("Words.")
+    home.git("add", ".")
+    home.git("commit", "-m", "Mine")
+    home.git("commit", "--allow-empty", "--allow-empty-message", "-m", "")
+    assert "by hand" in run("log").stdout
+    assert home.memory.undo().operation == "add"
 
 
 def test_each_undo_goes_one_operation_further_back(home, run):

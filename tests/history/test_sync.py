@@ -2,6 +2,7 @@ import datetime as dt
 
 import pytest
 
+from memcli.cache import vault_cache_dir
 from memcli.errors import VaultError
 
 
@@ -52,6 +53,8 @@ def test_what_one_clone_forgot_stays_forgotten_on_both(home, laptop):
     sync(laptop, home)
     assert laptop.shows("kayak") and not laptop.shows("Morag") and not laptop.shows("Zorbatek")
     assert laptop.memory.search("Morag Dundee Zorbatek") == []
+    cached = b"".join(file.read_bytes() for file in vault_cache_dir(laptop.path).rglob("*") if file.is_file())
+    assert b"morag" not in cached.lower() and b"zorbatek" not in cached.lower()
 
 
 def test_a_line_deleted_from_a_page_does_not_come_back(home, laptop):
