@@ -77,8 +77,7 @@ class Builder:
             mentions = (Mention(claim.value, relation.entity),) if relation and named else ()
             self._put_source(decision.id, decision.made.date(), mentions, (claim,))
         elif decision.kind == kinds.CORRECT and (subject := decision.details.get("subject")):
-            # Counted twice, since a name that the user chose is not one dropped in passing.
-            self._put_source(decision.id, decision.made.date(), (Mention(subject, count=2),), ())
+            self._put_source(decision.id, decision.made.date(), (Mention(subject),), ())
 
     def drop_decision(self, decision_id: str) -> None:
         if decision := self._rulings.drop(decision_id):
@@ -106,8 +105,15 @@ class Builder:
         self, source: str, day: dt.date, mentions: tuple[Mention, ...], claims: tuple[Claim, ...]
     ) -> None:
         found = local_names(mentions, claims)
+        from_user = self._store.value("SELECT 1 FROM graph_decisions WHERE id = ?", source) is not None
         for key, local in found.items():
-            counts = (local.count, local.central, local.hint, listed(local.turns), day.isoformat())
+            counts = (
+                local.count,
+                local.central or from_user,
+                local.hint,
+                listed(local.turns),
+                day.isoformat(),
+            )
             self._store.put("graph_mentions", [(key, source, local.name, local.type, *counts)])
             self._store.put(
                 "graph_aliases", [(key, other, source, by) for other, by in local.aliases.items()]

@@ -15,6 +15,7 @@ from memcli.graph.views import Entity
 from memcli.records import OWNER, EntityType
 
 _MOST_SPACES = 4
+_TURNS_FOR_A_PAGE = 3
 
 
 def load_entity(store: Store, key: str) -> Entity | None:
@@ -55,17 +56,23 @@ def describe_entity(store: Store, key: str, owner: str | None, rulings: NameRuli
     decided = any(member in rulings.spellings for member in keys)
     # A mention that stands for a fuller name in its own conversation belongs to that name.
     rows = store.rows(
-        "SELECT sum(m.count), max(m.central), m.date, c.space FROM graph_mentions m "
+        "SELECT sum(m.count), max(m.central), m.date, c.space, sum(json_array_length(m.turns)) "
+        "FROM graph_mentions m "
         "LEFT JOIN graph_conversations c ON c.id = m.conversation "
         f"WHERE m.key {IN_LIST} AND (m.hint IS NULL OR m.key != ? OR ?) GROUP BY m.conversation",
         *(listed(keys), key, decided),
     )
     mentions, days = sum(row[0] for row in rows), sorted(dt.date.fromisoformat(row[2]) for row in rows)
-    central = sum(row[1] for row in rows)
+    central, turns = sum(row[1] for row in rows), sum(row[4] for row in rows)
     type_ = _type_of(head, members, rulings)
     name = names.display_name(head.name, head.proper or key in rulings.pinned)
     if head.proper:
-        earned = mentions > 1 or central > 0 or (len(members) > 1 and bool(rows))
+        dwelt_on = (
+            mentions > 1 if type_ in ("person", "organisation", "project") else turns >= _TURNS_FOR_A_PAGE
+        )
+        earned = (
+            len(rows) > 1 or central > 0 or dwelt_on or (bool(rows) and not all(m.proper for m in members))
+        )
     else:
         earned = not names.is_shared_role(key) and central >= (1 if type_ == "person" else 2)
     page = names.entity_page(name, type_) if earned or (decided and (rows or len(members) > 1)) else None

@@ -162,5 +162,5 @@ def _reaches(day: dt.date, precision: Precision, said: Support, since: dt.date |
 
 def _weight(fact: Fact) -> float:
     """Homes and jobs come before tallies, and the owner and their people before things."""
-    tally = fact.value_type in ("count", "number") or RELATIONS.get(fact.attribute) is AGE
+    tally = fact.value_type in ("count", "number", "duration") or RELATIONS.get(fact.attribute) is AGE
     return fact.importance - tally + 0.5 * (fact.entity == OWNER or fact.about_person)

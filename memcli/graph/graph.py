@@ -232,15 +232,12 @@ class Graph:
         if entity is None:
             return None
         own = Where().also("own = 1") if entity.key == OWNER else self._finder.about(entity.key)
-        standing, others = (
-            own.standing(as_of),
-            self._finder.naming(entity.key).also("entity != ?", entity.key),
-        )
+        others = self._finder.naming(entity.key).also("entity != ?", entity.key)
         sections = [
-            (standing.also("kind IN ('state', 'set')"), "importance DESC, date DESC"),
+            (own.standing(as_of, "current"), "importance DESC, date DESC"),
             (own.over(as_of), "ended DESC"),
-            (standing.also("kind = 'event'"), _LATEST_FIRST),
-            (standing.also("kind = 'plan'"), _LATEST_FIRST),
+            (own.standing(as_of, "happened"), _LATEST_FIRST),
+            (own.standing(as_of, "planned"), _LATEST_FIRST),
             (others.true().given("start <= ?", as_of), _LATEST_FIRST),
         ]
         lists, more = self._sections(
@@ -256,11 +253,11 @@ class Graph:
         self, *, as_of: dt.date | None = None, known_at: dt.date | None = None, limit: int | None = 60
     ) -> Profile:
         own = Where().also("own = 1")
-        standing, preferred = own.standing(as_of), f"attribute IN {tuple(sorted(PREFERENCES))}"
+        current, preferred = own.standing(as_of, "current"), f"attribute IN {tuple(sorted(PREFERENCES))}"
         sections = [
-            (standing.also(f"kind IN ('state', 'set') AND NOT {preferred}"), "importance DESC, date DESC"),
-            (standing.also(preferred), "importance DESC, date DESC"),
-            (standing.also("kind = 'plan'"), _LATEST_FIRST),
+            (current.also(f"NOT {preferred}"), "importance DESC, date DESC"),
+            (current.also(preferred), "importance DESC, date DESC"),
+            (own.standing(as_of, "planned"), _LATEST_FIRST),
         ]
         (facts, preferences, plans), more = self._sections(sections, own, as_of, known_at, limit)
         until = min(filter(None, (as_of, known_at)), default=dt.date.max)

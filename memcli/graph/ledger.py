@@ -13,12 +13,13 @@ from memcli.graph.rulings import Rulings
 from memcli.graph.slots import read_statements
 from memcli.graph.store import IN_LIST, Store, listed
 from memcli.graph.timelines import build_facts
-from memcli.graph.views import STANDING, UNTRUE, Fact
+from memcli.graph.views import STANDING, UNTRUE, Fact, Status
 from memcli.graph.words import content_words
 from memcli.records import OWNER
 
 NAME, WORD = "n ", "w "
 """What the keys of a fact begin with: the names that it gives, and its words."""
+_KINDS = {"current": ("state", "set"), "happened": ("event",), "planned": ("plan",)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,12 @@ class Where:
     def true(self) -> Where:
         return self.also(f"status NOT IN {UNTRUE}")
 
-    def standing(self, as_of: dt.date | None) -> Where:
+    def standing(self, as_of: dt.date | None, status: Status | None = None) -> Where:
+        """What stood on a day, or stands now; `status` keeps only states and sets, events, or plans."""
         if as_of is None:
-            return self.among("status", STANDING)
-        return self.true().also("start <= ? AND (ended IS NULL OR ended > ?)", as_of, as_of)
+            return self.among("status", [status] if status else STANDING)
+        where = self.true().also("start <= ? AND (ended IS NULL OR ended > ?)", as_of, as_of)
+        return where.among("kind", _KINDS[status]) if status else where
 
     def over(self, as_of: dt.date | None) -> Where:
         return self.true().also("ended <= ?", as_of or dt.date.max)
@@ -96,8 +99,8 @@ def seen_on(fact: Fact, day: dt.date | None) -> Fact:
     """The fact as it stood on `day`."""
     if day is None or fact.ended is None or fact.ended <= day:
         return fact
-    status = "planned" if fact.kind == "plan" else "current"
-    return replace(fact, status=status, ended=None, closed_by=(), stopped=False)  # type: ignore[arg-type]
+    status: Status = "planned" if fact.kind == "plan" else "current"
+    return replace(fact, status=status, ended=None, closed_by=(), stopped=False)
 
 
 class Ledger:

@@ -16,7 +16,7 @@ from memcli.records import OWNER
 
 CO_MENTION = "mentioned with"
 _RECENT_CONVERSATIONS = 100
-_MOST_FACTS = 300
+_FACTS_A_LINK = 3
 _NAMES_SOMETHING = f"EXISTS (SELECT 1 FROM graph_fact_keys WHERE fact = id AND key < '{NAME[0]}!')"
 
 
@@ -30,7 +30,7 @@ class Links:
     def of(
         self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None, limit: int | None
     ) -> list[Link]:
-        links = self._typed(entity, as_of, known_at)
+        links = self._typed(entity, as_of, known_at, None if limit is None else limit * _FACTS_A_LINK)
         joined = {entity.key, *(key for link in links for key in (link.source_key, link.target_key))}
         until = min(filter(None, (as_of, known_at)), default=None)
         for key, weight in self._co_mentions(entity, until):
@@ -40,12 +40,14 @@ class Links:
                 links.append(Link(entity.name, other.name, CO_MENTION, weight, None, True, entity.key, key))
         return links[:limit]
 
-    def _typed(self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None) -> list[Link]:
+    def _typed(
+        self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None, most: int | None
+    ) -> list[Link]:
         where = self._finder.about(OWNER) if entity.key == OWNER else self._finder.involving(entity.key, None)
         ledger = self._finder.ledger.known_at(known_at, where)
         where = where.true().given("start <= ?", as_of).also(_NAMES_SOMETHING)
         links: dict[tuple[str, str, str], Link] = {}
-        for fact in self._finder.worded(ledger.select(where, limit=_MOST_FACTS), as_of):
+        for fact in self._finder.worded(ledger.select(where, limit=most), as_of):
             source = self._paged(fact.entity)
             if source is None or fact.negated:
                 continue

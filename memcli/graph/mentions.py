@@ -17,7 +17,7 @@ class LocalName:
     type: str | None = None
     count: int = 0
     central: bool = False
-    """It is the subject of a claim, or the value of a lasting one."""
+    """It is the subject of a claim, or the value of a lasting one, or is in a claim and comes up again."""
     turns: dict[str, None] = field(default_factory=dict)
     aliases: dict[str, bool] = field(default_factory=dict)
     """The keys of its other names, each with whether more than a language model vouches for it."""
@@ -63,13 +63,14 @@ def _add_claim(found: dict[str, LocalName], claim: Claim) -> None:
     subject.count = subject.count or 1
     if claim.turn:
         subject.turns[claim.turn] = None
-    if claim.kind in ("state", "set") and claim.effect != "denies":
-        for value in filter(None, (claim.value, claim.previous)):
-            for key in keys_in(value, found):
-                found[key].central |= claim.kind == "state" or key == name_key(value)
-        named = found.get(name_key(claim.value))
-        if named and claim.value_type in names.FOLDERS:
-            named.type = named.type or claim.value_type
+    lasting = claim.kind in ("state", "set") and claim.effect != "denies"
+    for value in filter(None, (claim.value, claim.previous)):
+        for key in keys_in(value, found):
+            whole = claim.kind == "state" or key == name_key(value)
+            found[key].central |= (lasting and whole) or found[key].count > 1
+    named = found.get(name_key(claim.value))
+    if lasting and named and claim.value_type in names.FOLDERS:
+        named.type = named.type or claim.value_type
 
 
 def _add_abbreviations(found: dict[str, LocalName]) -> None:
@@ -100,11 +101,11 @@ def _add_hints(found: dict[str, LocalName]) -> None:
     for key, local in found.items():
         if not names.is_proper(local.name):
             continue
-        for short, personal in names.short_forms(key).items():
+        for short, how in names.short_forms(key).items():
             other = found.get(short)
             if other is None or names.cannot_be_one(short, other.type, key, local.type):
                 continue
-            if not personal or names.may_be_personal(key, local.type, other.type):
+            if names.may_shorten(key, how, (local.type, other.type), has_role=bool(local.aliases)):
                 fuller.setdefault(short, set()).add(key)
         for alias in local.aliases:
             if alias in found and not names.is_proper(found[alias].name):

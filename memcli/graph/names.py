@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 from memcli.extract.english import is_common_word
 from memcli.records import OWNER, stable_id
+
+Shortening = Literal["plain", "given name", "surname"]
 
 FOLDERS = {
     "person": "people",
@@ -110,8 +113,13 @@ def untitled(key: str) -> str:
     return rest if rest and first in _TITLES else key
 
 
-def may_be_personal(key: str, *types: str | None) -> bool:
-    """Whether a full name may be shortened as a person's is, given its type and that of the short form."""
+def may_shorten(key: str, how: Shortening, types: tuple[str | None, ...], *, has_role: bool) -> bool:
+    """Whether a full name takes a short form, given the types of both. A surname needs someone who is known
+    by a role, or else a stray "Thanks Melanie" would take over Melanie."""
+    if how == "plain":
+        return True
+    if how == "surname" and not has_role:
+        return False
     if "person" in types:
         return True
     return not any(types) and not any(map(is_common_word, key.split()))
@@ -121,24 +129,24 @@ def initials(key: str) -> str:
     return "".join(word[0] for word in key.split() if word not in ("of", "and", "the", "for"))
 
 
-def short_forms(key: str) -> dict[str, bool]:
-    """What a name may be shortened to, each with whether that holds only for a person's name."""
+def short_forms(key: str) -> dict[str, Shortening]:
+    """What a name may be shortened to, and how."""
     words = key.split()
     bare = untitled(key).split()
-    forms: dict[str, bool] = {}
+    forms: dict[str, Shortening] = {}
     if 1 < len(bare) <= 4 and "and" not in bare and not any(map(str.isdigit, key)):
-        forms |= dict.fromkeys((bare[0], bare[-1], f"{bare[0]} {bare[-1]}"), True)
+        forms = {bare[-1]: "surname", bare[0]: "given name", f"{bare[0]} {bare[-1]}": "given name"}
     if bare != words:
-        forms |= dict.fromkeys((" ".join(bare), f"{words[0]} {bare[-1]}"), False)
+        forms[" ".join(bare)] = forms[f"{words[0]} {bare[-1]}"] = "plain"
     elif len(words) > 1:
         if words[-1] in _DESIGNATORS or re.fullmatch(r"(19|20)\d\d", words[-1]):
-            forms[" ".join(words[:-1])] = False
+            forms[" ".join(words[:-1])] = "plain"
         if words[0] == "project":
-            forms[" ".join(words[1:])] = False
+            forms[" ".join(words[1:])] = "plain"
         if len(words) == 2 and re.fullmatch(r"[a-z]+-?\d{2,}", words[1]):
-            forms[words[1]] = False
+            forms[words[1]] = "plain"
     forms.pop(key, None)
-    return {form: personal for form, personal in forms.items() if len(form) > 1 and form not in _PEOPLE}
+    return {form: how for form, how in forms.items() if len(form) > 1 and form not in _PEOPLE}
 
 
 def cannot_be_one(key: str, type_: str | None, other: str, other_type: str | None) -> bool:

@@ -95,7 +95,7 @@ class Resolver:
         self._store.put("graph_names", [(key, spelling, type_, proper, root, entity)])
         if proper:
             forms = names.short_forms(key).items()
-            self._store.put("graph_short_names", [(short, key, personal) for short, personal in forms])
+            self._store.put("graph_short_names", [(short, key, how) for short, how in forms])
 
     def _type(self, key: str, proper: bool, votes: Counter[str]) -> str | None:
         """A role tells a type more surely than any guess: whoever is "my daughter" is a person."""
@@ -155,15 +155,17 @@ class Resolver:
         if not name.proper:
             return set()
         rows = self._store.rows(
-            "SELECT n.*, s.personal FROM graph_short_names s JOIN graph_names n USING (key) WHERE short = ?",
+            "SELECT n.*, s.how FROM graph_short_names s JOIN graph_names n USING (key) WHERE short = ?",
             name.key,
         )
         fuller = ((Name(*row[:-1]), row[-1]) for row in rows)
         return {
             other.root
-            for other, personal in fuller
+            for other, how in fuller
             if self._may_join(name, other)
-            and (not personal or names.may_be_personal(other.key, name.type, other.type))
+            and names.may_shorten(
+                other.key, how, (name.type, other.type), has_role=bool(self._alias_keys(other.key))
+            )
         }
 
     @staticmethod

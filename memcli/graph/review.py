@@ -18,6 +18,7 @@ from memcli.graph.views import Entity, ReviewItem
 from memcli.records import OWNER, stable_id
 
 _ALIKE = 0.84
+_SHORTEST = 4
 _LARGEST_BLOCK = 40
 """A sound or word that more names than this share says nothing about any two of them."""
 _SOUNDS = str.maketrans("bfpvcgjkqsxzdtmn", "bbbbkkkkkkkkddmm", "aeiouyhw'-")
@@ -68,7 +69,7 @@ def _merges(directory: Directory) -> Iterator[ReviewItem]:
 
 def _blocks(key: str) -> set[str]:
     words = names.untitled(key).split()
-    return {_sound(word) for word in words} | {_sound("".join(words)), _sound(names.initials(key)), key[:4]}
+    return {_sound(word) for word in words} | {_sound("".join(words)), _sound(names.initials(key)), key[:3]}
 
 
 def _likeness(lesser: Entity, greater: Entity) -> str | None:
@@ -83,12 +84,24 @@ def _likeness(lesser: Entity, greater: Entity) -> str | None:
     ends = (long.split()[0], long.split()[-1]) if greater.type == "person" else ()
     if short in ends or (greater.type in ("organisation", "project") and long.startswith(f"{short} ")):
         return "One name is part of the other."
+    if (
+        greater.type == "person"
+        and " " not in short
+        and any(_is_nickname(*pair) for pair in ((short, long), (long, short)))
+    ):
+        return "One may be short for the other."
+    if min(len(short), len(long)) < _SHORTEST:
+        return None
     likeness = SequenceMatcher(None, short, long).ratio()
     if short != long and likeness >= _ALIKE:
         return "The names are spelt alike."
     if short != long and _sound(short) == _sound(long) and likeness >= 0.7:
         return "The names sound alike."
     return None
+
+
+def _is_nickname(short: str, long: str) -> bool:
+    return len(short) > 2 and long.startswith(short) and long != short
 
 
 def _sound(word: str) -> str:

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memcli.extract.relations import RELATIONS
+from memcli.graph import cues
+from memcli.graph.regions import is_region
 from memcli.graph.rulings import FORMER
 from memcli.graph.statements import BY_USER, Statement
 from memcli.graph.views import Status
 from memcli.graph.words import is_description, same_value, topic_words
 
-_LONG_AGO = re.compile(r"(?i)\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")
 _NOT_THE_PRESENT_ONE = re.compile(r"(?i)\b(old|previous|former|last|first)\b")
 
 
@@ -107,11 +108,11 @@ class Walk:
         same = [run for run in self._live if run.holds(statement) and not _moves_on(run, statement)]
         if repeated := next((run for run in same if not run.negated), None):
             repeated.statements.append(statement)
-            if claim.effect == "begins" and claim.when <= repeated.statements[0].order[0]:
+            if statement.begins and claim.when <= repeated.statements[0].order[0]:
                 repeated.changed = True
                 self._name_former(repeated, statement)
             return
-        run = Run([statement], changed=claim.effect == "begins" or bool(same))
+        run = Run([statement], changed=statement.begins or bool(same))
         displaced = [old for old in self._live if not old.negated and _displaces(statement, old)]
         for old in (*same, *displaced):
             self._take_over(run, old)
@@ -139,7 +140,7 @@ class Walk:
                 return
         self._live.remove(old)
         old.status, old.successor = "replaced", run
-        if not old.negated and (run.before is None or is_description(run.before.value)):
+        if not old.negated and (run.before is None or _breadth(old.value) < _breadth(run.before.value)):
             run.before, run.changed = old, True
 
     def _resume(self, run: Run) -> None:
@@ -161,7 +162,7 @@ class Walk:
         previous = statement.claim.previous
         if previous and run.before is None and run.status == "current":
             run.before = Run([statement], "replaced", successor=run, former=True)
-            run.changed = run.changed or not _LONG_AGO.search(statement.claim.quote)
+            run.changed = run.changed or not cues.says_long_ago(statement.claim)
             self.runs.append(run.before)
 
     def _end(self, statement: Statement) -> None:
@@ -175,7 +176,7 @@ class Walk:
         if not ending and over:
             over[-1].closers.append(statement)
         elif not ending:
-            recent = statement.claim.dated or not _LONG_AGO.search(statement.claim.quote)
+            recent = statement.claim.dated or not cues.says_long_ago(statement.claim)
             run = Run([statement], "ended", closers=[statement], stopped=recent)
             self.runs.append(run)
             for successor in live:
@@ -228,11 +229,17 @@ def _displaces(statement: Statement, old: Run) -> bool:
         return statement.switches
     if claim.effect != "holds" or claim.proposer == BY_USER:
         return True
-    # "A small flat" and "Perth" are both where one lives.
+    if not statement.measured and (cues.says_also(claim) or (cues.says_still(claim) and not old.changed)):
+        return False
+    # "A small flat", "Perth" and "Scotland" are all where one lives.
     relation = RELATIONS.get(claim.attribute)
-    if relation and relation.entity and is_description(claim.value) != is_description(old.value):
+    if relation and relation.entity and not statement.begins and _breadth(claim.value) != _breadth(old.value):
         return False
     return statement.in_table or not statement.beside(last)
+
+
+def _breadth(value: str) -> int:
+    return 2 if is_description(value) else 1 if is_region(value) else 0
 
 
 def _same_time(earlier: Statement, later: Statement) -> bool:
@@ -241,7 +248,7 @@ def _same_time(earlier: Statement, later: Statement) -> bool:
         return False
     if b.previous and earlier.has_value(b.previous):
         return False
-    return (a.dated and a.effect == b.effect) or b.effect == "holds"
+    return (a.dated and a.effect == b.effect) or not later.begins
 
 
 def _ends_whatever_holds(statement: Statement, run: Run) -> bool:
@@ -249,7 +256,7 @@ def _ends_whatever_holds(statement: Statement, run: Run) -> bool:
     value, last = statement.claim.value, run.statements[-1]
     if _NOT_THE_PRESENT_ONE.search(value) or (run.changed and run.first.beside(statement)):
         return False
-    if _LONG_AGO.search(statement.claim.quote):
+    if cues.says_long_ago(statement.claim):
         return False
     return not last.in_table or not value or is_description(value) or topic_words(value) <= _own_words(last)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from memcli.graph.codec import decode, encode
-from memcli.graph.pairing import ENOUGH, bond, keys_of
+from memcli.graph.pairing import bond
+from memcli.graph.postings import ENOUGH, keys_of
 from memcli.graph.statements import Statement
 from memcli.graph.store import IN_LIST, Store, listed
 from memcli.models import Models

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from memcli.extract.relations import RELATIONS
+from memcli.extract.english import base_form, is_verb
+from memcli.extract.relations import RELATIONS, USES
+from memcli.extract.wording import is_verb_phrase
+from memcli.graph import cues
 from memcli.graph.views import Support, last_day
-from memcli.graph.words import NUMBER_TYPES, Words, same_value, theme_words, without_type_words
+from memcli.graph.words import (
+    NAME_TYPES,
+    NUMBER_TYPES,
+    Words,
+    content_words,
+    same_value,
+    theme_words,
+    without_type_words,
+)
 from memcli.records import OWNER, Claim
 
 BY_USER = "user"
 """The proposer of what the user stated directly."""
-_SWITCH = re.compile(r"(?i)\b(switch|swap|chang|migrat|upgrad|downgrad|transferr|replac|trad)\w*|\binstead\b")
+_TALLIES = frozenset({"count", "number", "duration", "age"})
 
 
 @dataclass(frozen=True)
@@ -61,20 +72,50 @@ class Statement:
         return self.claim.effect not in ("ends", "denies")
 
     @cached_property
+    def begins(self) -> bool:
+        """It tells of a transition: "I moved to Oslo", but also "I live in Oslo now" and "…since March"."""
+        claim = self.claim
+        if claim.effect != "holds" or claim.kind != "state" or claim.value_type in _TALLIES:
+            return claim.effect == "begins"
+        return not cues.says_still(claim) and (
+            cues.says_since(claim) if claim.dated else cues.says_now(claim)
+        )
+
+    @cached_property
     def switches(self) -> bool:
         """It says that its value takes the place of something, without saying what."""
         claim = self.claim
-        return claim.effect == "begins" and not claim.previous and _SWITCH.search(claim.quote) is not None
+        if claim.previous or cues.says_also(claim):
+            return False
+        if claim.effect == "begins":
+            return cues.says_switch(claim)
+        habit = claim.kind == "set" and (claim.attribute not in RELATIONS or claim.attribute == USES.name)
+        return claim.effect == "holds" and habit and cues.says_now(claim)
+
+    @cached_property
+    def nouns(self) -> Words:
+        """The topic without its verb, which people vary freely: "written", "finished"."""
+        words = self.claim.attribute.split()
+        if not is_verb_phrase(self.claim.attribute):
+            return self.topic
+        verb = (
+            words[:2]
+            if words[0] in ("has", "is") and len(words) > 1 and _is_participle(words[1])
+            else words[:1]
+        )
+        return self.topic - theme_words(" ".join(verb)) | self.subject_words
 
     @property
     def measured(self) -> bool:
         return self.claim.value_type in NUMBER_TYPES
 
-    @property
+    @cached_property
     def in_table(self) -> bool:
         """It is a state of a common relation, so its slot is known without pairing."""
         relation = RELATIONS.get(self.claim.attribute)
-        return relation is not None and relation.kind == self.claim.kind == "state"
+        if relation is None or (relation.entity and self.measured):  # "I drive every day" names no car.
+            return False
+        return relation.kind == self.claim.kind == "state"
 
     @property
     def home(self) -> str:
@@ -98,6 +139,32 @@ class Statement:
     def context(self) -> Words:
         return self.topic | self.value_words | theme_words(self.claim.quote)
 
+    @cached_property
+    def measure(self) -> Words:
+        """The topic, with the things counted if the value is a count."""
+        counted = self.claim.value_type in ("count", "number")
+        return self.topic | without_type_words(self.value_words) if counted else self.topic
+
+    @cached_property
+    def gist(self) -> Words:
+        """What happened, or what is planned."""
+        if self.claim.kind == "plan":
+            return self.value_words or content_words(self.claim.value)
+        return self.value_words | theme_words(self.claim.attribute)
+
+    @property
+    def family(self) -> str:
+        """Only values of one family can replace each other."""
+        value_type = self.claim.value_type
+        if value_type in NUMBER_TYPES:
+            return "number"
+        return "name" if value_type in NAME_TYPES or value_type == "location" else value_type
+
+    @property
+    def sought(self) -> str | None:
+        """The value that it says is over."""
+        return self.claim.value if self.claim.effect == "ends" else self.claim.previous
+
     @property
     def support(self) -> Support:
         c = self.claim
@@ -120,3 +187,11 @@ class Statement:
         """Whether both were said in one conversation on one day."""
         one, two = self.claim, other.claim
         return one.conversation == two.conversation != "" and one.said.date() == two.said.date()
+
+
+Similarity = Callable[[Statement, Statement], float | None]
+"""The cosine between two statements' sentences, or `None` without an embedder."""
+
+
+def _is_participle(word: str) -> bool:
+    return is_verb(word) and base_form(word) != word and not word.endswith("s")

@@ -19,7 +19,7 @@ graph_targets (target TEXT, decision TEXT, PRIMARY KEY (target, decision)) WITHO
 graph_claims (id TEXT PRIMARY KEY, conversation TEXT, learned TEXT, claim TEXT, subject TEXT, hint TEXT,
     value TEXT, statement TEXT, home TEXT, parent TEXT, slot TEXT);
 graph_names (key TEXT PRIMARY KEY, name TEXT, type TEXT, proper INTEGER, root TEXT, entity TEXT);
-graph_short_names (short TEXT, key TEXT, personal INTEGER, PRIMARY KEY (short, key)) WITHOUT ROWID;
+graph_short_names (short TEXT, key TEXT, how TEXT, PRIMARY KEY (short, key)) WITHOUT ROWID;
 graph_merged (root TEXT PRIMARY KEY, entity TEXT);
 graph_entities (key TEXT PRIMARY KEY, name TEXT, type TEXT, aliases TEXT, page TEXT, mentions INTEGER,
     conversations INTEGER, first_seen TEXT, last_seen TEXT, spaces TEXT);
@@ -43,9 +43,10 @@ graph_facts (id TEXT PRIMARY KEY, slot TEXT, entity TEXT, own INTEGER, attribute
 graph_fact_keys (key TEXT, fact TEXT, PRIMARY KEY (key, fact)) WITHOUT ROWID
 """
 _FACT_INDEXES = """
-graph_facts (slot); graph_facts (entity, status, importance); graph_facts (entity, attribute);
-graph_facts (own, status, importance); graph_facts (changed); graph_facts (stopped); graph_facts (dateline);
-graph_facts (space, status, importance); graph_facts (disputed); graph_fact_keys (fact)
+graph_facts (slot); graph_facts (entity, importance); graph_facts (entity, attribute);
+graph_facts (own, ended); graph_facts (own, status, date); graph_facts (own, status, importance, attribute);
+graph_facts (changed); graph_facts (stopped); graph_facts (dateline);
+graph_facts (space, importance, status); graph_facts (disputed); graph_fact_keys (fact)
 """
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 """Takes one parameter, made by `listed`, however many values there are."""

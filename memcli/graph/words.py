@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache
 
+from memcli.graph.names import initials
 from memcli.terms import FUNCTION_WORDS, terms
 
 Words = frozenset[str]
@@ -45,6 +46,9 @@ _SYNONYMS = (
     "class lesson",
     "favourite favorite",
     "colour color",
+    "flat apartment",
+    "engineer developer programmer dev",
+    "lawyer attorney solicitor",
 )
 _TYPE_WORDS = "date day time number amount total count dose dosage provider supplier"
 _REPEATS = {"once": "1 time", "twice": "2 times", "thrice": "3 times", "every other": "every 2"}
@@ -89,12 +93,12 @@ def numbers_in(text: str) -> tuple[float, ...]:
 
 def same_value(one: str, other: str, measured: bool = False) -> bool:
     """Whether one value repeats the other, perhaps in fewer words: "a Honda" and "Honda Jazz"."""
-    if one.casefold() == other.casefold():
+    if one.casefold() == other.casefold() or _spells(one, other) or _spells(other, one):
         return True
     numbers, other_numbers = numbers_in(one), numbers_in(other)
     if (measured or (numbers and other_numbers)) and _amounts(numbers) != _amounts(other_numbers):
         return False
-    words, other_words = topic_words(one), topic_words(other)
+    words, other_words = theme_words(one), theme_words(other)
     if measured and numbers:
         periods, other_periods = period_of(one), period_of(other)
         return periods <= other_periods or other_periods <= periods
@@ -118,6 +122,10 @@ def guess_value_type(value: str) -> str:
     if numbers_in(value) and not value[:1].isupper():
         return "number"
     return "text" if value.islower() else "name"
+
+
+def _spells(letters: str, name: str) -> bool:
+    return len(letters) > 1 and letters.isupper() and initials(name.casefold()) == letters.casefold()
 
 
 def _amounts(numbers: tuple[float, ...]) -> tuple[float, ...]:

@@ -50,6 +50,7 @@ def test_a_colleague_with_the_owners_first_name_is_someone_else(world):
 )
 def test_vetoes_keep_names_apart(world, names):
     world.say("2026-01-05", names=names)
+    world.say("2026-02-05", names=names)
     assert len(world.pages()) == 2
 
 
@@ -118,3 +119,22 @@ def test_a_fact_takes_its_relations_space_unless_the_user_chose_one(world):
         "Kia": "Road trip",
     }
     assert world.graph.conversations_in("ROAD TRIP") == [chosen]
+
+
+def test_a_stray_word_before_a_name_does_not_take_it_over(world):
+    world.say("2026-01-05", "Noor | lives in | Cork", names=[person("Noor"), person("Woohoo Noor")])
+    assert world.graph.entity("Noor").name == "Noor"
+
+
+def test_initials_are_an_alias_beside_their_name_and_elsewhere_a_suggestion(world):
+    world.say("2026-01-05", "me | works at | Open Rail Group", names=["Open Rail Group", "ORG"])
+    world.say("2026-02-05", "me | studies at | Leeds Art School", names=["Leeds Art School"])
+    world.say("2026-03-05", "me | likes | LAS", names=["LAS"])
+    assert world.graph.entity("ORG").name == "Open Rail Group"
+    assert [item.entities[0].name for item in world.graph.review_items()] == ["LAS"]
+
+
+def test_a_role_that_passed_on_means_whoever_has_it_now(world):
+    for day, name in (("2025-01-05", "Tom Reed"), ("2026-01-05", "Sana Malik")):
+        world.say(day, f"me | dentist | {name}", names=[person(name, "my dentist")])
+    assert world.graph.entity("my dentist").name == "Sana Malik"

@@ -210,3 +210,53 @@ def test_a_long_list_is_ranked_and_says_how_many_more(world):
         "  12 Jan  Orion budget: £42,000 → £55,000  conversations/2026-01-12.md:1",
         "and 1 more (mem changes --all lists every one)",
     ]
+
+
+@pytest.mark.parametrize(
+    ("value", "quote"),
+    [
+        ("Texas", "I live in Texas."),
+        ("Waco", "I also live in Waco in the summer."),
+        ("Waco", "I still live in Waco."),
+    ],
+)
+def test_a_broader_or_added_value_stands_beside_the_first(world, value, quote):
+    world.say("2025-01-05", "me | lives in | Austin")
+    world.say("2026-01-05", (f"me | lives in | {value}", {"quote": quote}))
+    assert world.changes() == []
+    world.say("2026-02-05", ("me | lives in | Oslo", BEGINS))
+    assert world.changes() == [("Austin", "Oslo", "2026-02-05")]
+
+
+@pytest.mark.parametrize(
+    ("quote", "fields", "changed"),
+    [
+        ("I work at Acme now.", {}, True),
+        ("I have worked at Acme since Monday.", {"on": "2026-01-05"}, True),
+        ("I work at Acme right now.", {}, False),
+        ("Now, I work at Acme.", {}, False),
+    ],
+)
+def test_now_and_since_tell_of_a_transition(world, quote, fields, changed):
+    world.say("2026-01-07", ("me | works at | Acme", fields | {"quote": quote}))
+    assert bool(world.changes()) == changed
+
+
+def test_a_switch_replaces_the_member_of_a_set_that_it_resembles(world):
+    notes = ("me | uses | Notion", {"quote": "I use Notion for my notes."})
+    world.say(
+        "2025-01-05",
+        notes,
+        ("me | uses | a sourdough starter", {"quote": "I bake with a sourdough starter."}),
+    )
+    world.say(
+        "2026-01-05", ("me | uses | Obsidian", BEGINS | {"quote": "I switched to Obsidian for my notes."})
+    )
+    assert world.values() == ["Obsidian", "a sourdough starter"]
+    assert world.changes() == [("Notion", "Obsidian", "2026-01-05")]
+
+
+def test_a_change_that_is_told_again_in_other_words_is_listed_once(world):
+    world.say("2025-11-05", ("me | broadband | Zephyr", BEGINS), names=["Zephyr"])
+    world.say("2026-01-05", ("me | uses | Zephyr", BEGINS), names=["Zephyr"])
+    assert world.changes("2026-01-01") == []

@@ -1,0 +1,47 @@
+"""Small words of a claim's sentence that say how its value stands to an earlier one."""
+
+from __future__ import annotations
+
+import re
+
+from memcli.records import Claim
+
+_SWITCH = re.compile(r"\b(switch|swap|chang|migrat|(up|down)grad|transferr|replac|trad(ed|ing)|instead)")
+_SINCE = re.compile(r"\b(since|as of|starting|effective)\b|^from\b")
+_NOW = re.compile(r"(\w+) now\b(?! that)")
+# Before "now", these make it mean "at the moment" or "so far".
+_NOT_A_TURN = frozenset("right for by until till just while time year years month months weeks days".split())
+_STILL = re.compile(r"\bstill(\W+\w+){0,4}\W*$")
+_ALSO = re.compile(r"\b(\w+ also|(my|our|his|her|their|a) (other|second)|another)(\W+\w+){0,4}\W*$")
+_AS_WELL = re.compile(r"^[^,;]{0,30}\b(as well|on the side)\b")
+_LONG_AGO = re.compile(r"\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")
+
+
+def says_switch(claim: Claim) -> bool:
+    return _SWITCH.search(claim.quote.casefold()) is not None
+
+
+def says_since(claim: Claim) -> bool:
+    return claim.dated and _SINCE.search(claim.quote.casefold()) is not None
+
+
+def says_now(claim: Claim) -> bool:
+    return any(word not in _NOT_A_TURN for word in _NOW.findall(claim.quote.casefold()))
+
+
+def says_still(claim: Claim) -> bool:
+    return _STILL.search(_around_value(claim)[0]) is not None
+
+
+def says_also(claim: Claim) -> bool:
+    before, after = _around_value(claim)
+    return _ALSO.search(before) is not None or _AS_WELL.search(after) is not None
+
+
+def says_long_ago(claim: Claim) -> bool:
+    return _LONG_AGO.search(claim.quote.casefold()) is not None
+
+
+def _around_value(claim: Claim) -> tuple[str, str]:
+    before, found, after = claim.quote.casefold().partition(claim.value.casefold() or "\0")
+    return (before[-80:], after) if found else ("", "")

@@ -1,0 +1,82 @@
+"""Which statements are worth comparing, so that a new one is never compared with the whole vault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from memcli.graph.statements import Statement
+from memcli.graph.words import (
+    content_words,
+    period_of,
+)
+
+ENOUGH = 6
+"""The weight of shared keys at which two statements are worth comparing."""
+_HALF, _THIRD = ENOUGH // 2, ENOUGH // 3
+
+
+@dataclass
+class Keys:
+    """Where a statement is posted, and where it looks for partners. Finding is always mutual."""
+
+    scope: str
+    posts: set[str] = field(default_factory=set)
+    probes: dict[str, int] = field(default_factory=dict)
+
+    def add(self, posted: str, probed: str, words: Iterable[str], weight: int = ENOUGH) -> None:
+        for word in words:
+            self.posts.add(f"{self.scope}|{posted}|{word}")
+            self.probes[f"{self.scope}|{probed}|{word}"] = weight
+
+
+def keys_of(statement: Statement) -> Keys:
+    claim, keys = statement.claim, Keys(statement.scope)
+    gist = statement.gist
+    keys.add("twin", "twin", filter(None, [statement.twin]))
+    nearby = [f"{claim.conversation} {claim.attribute}"] if claim.conversation else []
+    keys.add(*(("slip", "said") if claim.effect == "corrects" else ("said", "slip")), nearby)
+    if statement.lasting:
+        _add_lasting_keys(keys, statement)
+    else:
+        keys.add(claim.kind, claim.kind, gist, _HALF)
+        keys.add(f"{claim.kind}=", f"{claim.kind}=", [" ".join(sorted(gist)), *statement.names])
+    if claim.kind == "plan":
+        keys.add(*(("planned", "dropped") if statement.positive else ("dropped", "planned")), gist)
+        keys.add("intended", "done", gist, _HALF)
+        keys.add("intended=", "done=", statement.names)
+    elif statement.positive and (claim.kind == "event" or claim.effect == "begins"):
+        keys.add("done", "intended", gist, _HALF)
+        keys.add("done=", "intended=", statement.names)
+    return keys
+
+
+def _add_lasting_keys(keys: Keys, statement: Statement) -> None:
+    claim = statement.claim
+    if not statement.in_table:
+        keys.add("repeat", "repeat", [f"{claim.attribute}={' '.join(sorted(content_words(claim.value)))}"])
+    if (sought := statement.sought) is not None:
+        keys.add("sought", "held", content_words(sought) or statement.topic)
+    if statement.positive:
+        keys.add("held", "sought", content_words(claim.value) | statement.topic | statement.value_words)
+    if statement.positive and statement.names:
+        keys.add("told", "retold", [statement.value_entity])
+        keys.add("retold", "told", [statement.value_entity] if claim.effect == "begins" else [])
+    if statement.positive and not statement.measured and not statement.in_table:
+        keys.add("left", "switch", {claim.attribute, *statement.topic})
+        if statement.switches:
+            keys.add("switch", "left", {claim.attribute, *statement.context})
+    if not statement.positive or claim.kind != "state":
+        return
+    family = statement.family
+    if statement.in_table:
+        keys.add(f"common {family}", family, statement.topic)
+        return
+    keys.add(f"{family} of", f"{family} near", statement.measure)
+    keys.add(f"{family} near", f"{family} of", statement.context)
+    keys.add(family, f"common {family}", statement.measure)
+    keys.add("state=", "state=", [f"{statement.entity} {claim.attribute}"])
+    if statement.measured:
+        keys.add("about", "about", statement.context, _THIRD)
+    if claim.value_type == "money":
+        keys.add("rate", "rate", period_of(claim.value) - {"month"})
