@@ -17,6 +17,7 @@ import statistics
 import struct
 import subprocess
 import sys
+import tempfile
 import termios
 import time
 from collections.abc import Iterator
@@ -130,18 +131,18 @@ def spread(seconds: list[float]) -> str:
     return f"median {median * 1000:.0f} ms, p95 {high * 1000:.0f} ms, worst {max(seconds) * 1000:.0f} ms"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("vault", type=Path)
-    parser.add_argument("--runs", type=int, default=9, help="starts of each app")
-    parser.add_argument("--size", type=int, nargs=2, default=(120, 36), metavar=("COLUMNS", "ROWS"))
-    options = parser.parse_args()
+def measure(options: argparse.Namespace) -> None:
     size = (options.size[0], options.size[1])
     mem = [sys.executable, "-m", "memcli", "--vault", str(options.vault), "tui"]
 
     with Memory.open(options.vault) as memory:
         print(f"{len(memory.entries()):,} conversations, on a terminal of {size[0]}x{size[1]}")
         search_seconds = searches(memory)
+
+    with running(mem, size) as terminal:  # Compiles all that is imported later.
+        terminal.wait_for("Latest conversations")
+        terminal.send("memory")
+        terminal.drain(terminal.wait_for("Matches") + 5)
 
     # The two take turns, so that other load falls on both alike. The first pair warms the file cache.
     empty = [sys.executable, "-c", EMPTY_APP]
@@ -157,6 +158,19 @@ def main() -> None:
         f"Keystroke, a lone Input: {spread(keystrokes([sys.executable, '-c', INPUT_APP], size, PROMPT[1:]))}"
     )
     print(f"The search behind each: {spread(search_seconds)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("vault", type=Path)
+    parser.add_argument("--runs", type=int, default=9, help="starts of each app")
+    parser.add_argument("--size", type=int, nargs=2, default=(120, 36), metavar=("COLUMNS", "ROWS"))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as bytecode:
+        # Both apps run from compiled bytecode, as installed packages do.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = bytecode
+        measure(options)
 
 
 if __name__ == "__main__":

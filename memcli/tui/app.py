@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import importlib
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -90,14 +91,25 @@ class MemApp(App[None]):
         self._preferences = preferences or Preferences()
         self._activities: list[_Activity] = []
         self._revision: str | None = None
+        self._drawn = False
         self._last_failure = ""
         self._next_check: Timer | None = None
         for theme in (themes.DARK, themes.LIGHT):
             self.register_theme(theme)
         preferred = self._preferences.theme()
         self.theme = preferred if preferred in self.available_themes else themes.DARK.name
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Choosing a theme asks for this, but the first screen's styles are read with its colours already."""
+        if self._drawn:
+            super().refresh_css(animate)
 
     def on_ready(self) -> None:
+        self._drawn = True
+        if not gc.isenabled():  # The command turns it off for the start.
+            gc.freeze()
+            gc.enable()
         self.watch(self, "theme", self._preferences.keep_theme, init=False)
         self.call_after_refresh(self._open_vault)
 

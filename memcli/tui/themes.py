@@ -17,8 +17,6 @@ DARK = Theme(
     variables={
         "text-primary": "#82b7ee",
         "text-accent": "#efc070",
-        "footer-background": "#1b212b",
-        "footer-key-foreground": "#82b7ee",
     },
 )
 LIGHT = Theme(
@@ -39,7 +37,5 @@ LIGHT = Theme(
         "text-accent": "#935a00",
         "text-success": "#1b6e40",
         "text-error": "#ab2d2d",
-        "footer-background": "#f0eee8",
-        "footer-key-foreground": "#1f5a9c",
     },
 )

@@ -5,7 +5,6 @@ import threading
 from pathlib import Path
 
 import pytest
-from textual.widgets import Footer
 
 import memcli.tui
 from memcli import Memory
@@ -114,13 +113,12 @@ async def test_awkward_text_is_shown_as_text_on_every_screen(memory, tui, size):
         assert is_safe()
 
 
-async def test_every_key_in_the_footer_fits_at_80_by_24(story, tui):
+async def test_the_footer_holds_every_key_that_applies_at_80_by_24(story, tui):
     async with tui() as user:
-        for keys in (["f2"], ["f3"], ["enter"], ["f4"], ["down"], ["right"], ["g"], ["f5"], ["f6"]):
-            await user.press(*keys)
-            footer = user.screen.query_one(Footer)
-            await user.until(lambda footer=footer: footer.children and footer.children[0].size.width)
-            assert footer.max_scroll_x == 0, user.text()
+        for key in ("f2", "f3", "enter", "f4", "down", "right", "g", "f5", "f6"):
+            await user.press(key)
+            bindings = [each.binding for each in user.screen.active_bindings.values()]
+            await user.sees(*(f" {binding.description} " for binding in bindings if binding.show))
 
 
 async def test_help_the_palette_and_a_theme_that_is_kept(story, tui, tmp_path):

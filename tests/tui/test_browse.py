@@ -141,4 +141,5 @@ async def test_the_mouse_switches_sections_selects_and_opens(story, tui):
         assert user.screen.listing.rows.item.title == "A warning light"
         await click("A warning light")
         await click("◆ You drive")
-        assert "Honda" in story.fact(user.screen.selected_fact).value
+        await click("e Correct")
+        await user.sees("Correct this fact", "You drive a Honda Jazz")

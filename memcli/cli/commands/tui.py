@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 import sys
 
 import click
@@ -16,6 +17,7 @@ def command(context: click.Context) -> None:
     """
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr and sys.stderr.isatty()):
         raise click.ClickException("The app needs a terminal. In a script, use `mem ask` or `mem search`.")
+    gc.disable()  # Until the first screen is drawn: importing makes many objects and no garbage.
     from memcli.cache import cache_dir
     from memcli.tui.launch import launch
 

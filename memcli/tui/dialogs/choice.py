@@ -10,9 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Button, Footer, Static
+from textual.widgets import Button, Static
 
 from memcli.tui.text import line
+from memcli.tui.widgets.key_bar import KeyBar
 
 
 class Confirm(ModalScreen[bool]):
@@ -40,7 +41,7 @@ class Confirm(ModalScreen[bool]):
             with Horizontal(classes="buttons"):
                 yield Button(self._yes, "error", id="yes", compact=True)
                 yield Button(self._no, id="no", compact=True)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     @on(Button.Pressed)
     def _pressed(self, event: Button.Pressed) -> None:

@@ -14,7 +14,7 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.suggester import SuggestFromList
-from textual.widgets import Button, Footer, Input, Label, Static
+from textual.widgets import Button, Input, Label, Static
 
 from memcli.errors import MemError
 from memcli.records import Precision
@@ -22,6 +22,7 @@ from memcli.tui.dialogs.choice import Discard
 from memcli.tui.jobs import explain, job
 from memcli.tui.text import line, one_line, plain
 from memcli.tui.widgets.field import Field
+from memcli.tui.widgets.key_bar import KeyBar
 
 if TYPE_CHECKING:
     from memcli import Memory
@@ -76,7 +77,7 @@ class Form(ModalScreen[bool]):
             with Horizontal(classes="buttons"):
                 yield Button(self._button, "primary", id="save", compact=True)
                 yield Button("Cancel", id="cancel", compact=True)
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def compose_above(self) -> ComposeResult:
         yield from ()

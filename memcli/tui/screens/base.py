@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from memcli.records import OWNER
 from memcli.tui.jobs import job
 from memcli.tui.widgets.activity import ActivityLine
+from memcli.tui.widgets.key_bar import KeyBar
 from memcli.tui.widgets.navigation import Navigation
 from memcli.tui.widgets.reader import Reader
 from memcli.tui.widgets.rows import RowList
@@ -55,7 +55,7 @@ class VaultScreen(Screen[None]):
         yield Navigation()
         yield from self.compose_body()
         yield ActivityLine()
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def compose_body(self) -> ComposeResult:
         raise NotImplementedError

@@ -10,9 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from memcli.tui.text import HEADING, MATCH
+from memcli.tui.widgets.key_bar import KeyBar
 
 KEYS: dict[str, dict[str, str]] = {
     "Everywhere": {
@@ -87,7 +88,7 @@ class HelpScreen(ModalScreen[None]):
                     for key, does in KEYS[title].items()
                 ]
                 yield Static(Content("\n").join([Content.styled(title, HEADING), *lines]))
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
