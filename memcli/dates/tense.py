@@ -53,6 +53,8 @@ def _cues(tokens: list[str]) -> list[Outlook]:
 def _cue(previous: str, word: str, following: str) -> Outlook | None:
     if word in _FUTURE or word.endswith("'ll") or (word, following) in _INTENTIONS:
         return None if previous in ("was", "were", "had", "been") else "future"
+    if word in ("invited", "booked") and previous in _AUXILIARIES:
+        return "future"
     if word == "back":
         return "past" if following in ("in", "on") and previous in ("", "way") else None
     if word in _PAST or (word.endswith("ed") and not word.endswith("eed") and word not in _NOT_PAST):
