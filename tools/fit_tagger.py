@@ -22,8 +22,8 @@ from memcli.extract.tokens import Token, tokenize
 
 DATA = Path(tagger.__file__).parent / "data"
 COARSE = {
-    **{"NNPS": "NNP", "JJR": "JJ", "JJS": "JJ", "RBR": "RB", "RBS": "RB", "PDT": "DT", "AFX": "JJ"},
-    **{"WDT": "W", "WP": "W", "WP$": "W", "WRB": "W", "FW": "NN", "ADD": "NN", "LS": "CD"},
+    "NNPS": "NNP", "JJR": "JJ", "JJS": "JJ", "RBR": "RB", "RBS": "RB", "PDT": "DT", "AFX": "JJ",
+    "WDT": "W", "WP": "W", "WP$": "W", "WRB": "W", "FW": "NN", "ADD": "NN", "LS": "CD",
 }
 ENTITIES = {"PERSON": "person", "GPE": "place", "LOC": "place", "FAC": "place", "ORG": "organisation"}
 HELD_OUT = 2000

@@ -30,7 +30,9 @@ def extract(conversation: Conversation, models: Models, *, learned: dt.datetime)
     from memcli.extract.pipeline import claims_and_mentions
 
     claims, mentions, space = claims_and_mentions(conversation, models, learned)
-    return Extraction(conversation.id, conversation.digest(), claims, mentions, space, extractor_version(models))
+    return Extraction(
+        conversation.id, conversation.digest(), claims, mentions, space, extractor_version(models)
+    )
 
 
 def verify(proposal: Proposal, conversation: Conversation, *, learned: dt.datetime) -> Claim | Rejection:

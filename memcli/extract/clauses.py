@@ -92,6 +92,8 @@ class Clause:
             return "past"
         if first.word == "been" or (first.word in ("have", "has") and verbs[1:] and verbs[1].word != "got"):
             return "perfect"
+        if first.word == "based":
+            return "present"
         if first.tag in ("VBD", "VBN") or (first.word in UNCHANGING and first.word not in ("read", "put")):
             return "past"
         return "present"
@@ -121,7 +123,9 @@ class Clause:
     def no_longer(self) -> bool:
         words = " ".join(token.word for token in (*self.group, *self.rest))
         since = self.tense == "present" and any(t.date and t.date.relation == "since" for t in self.tokens)
-        return "no longer" in words or (self.negated and (since or "anymore" in words or "after-all" in words))
+        return "no longer" in words or (
+            self.negated and (since or "anymore" in words or "after-all" in words)
+        )
 
     @property
     def negated(self) -> bool:
@@ -160,7 +164,9 @@ def split_clauses(tokens: Sequence[Token]) -> list[Clause]:
     for number, clause in enumerate(clauses):
         if clause.looks_back:
             neighbours = reversed(clauses[:number]) if number else clauses[1:]
-            clause.shares = next((other for other in neighbours if other.subject and not other.relative), None)
+            clause.shares = next(
+                (other for other in neighbours if other.subject and not other.relative), None
+            )
     return clauses
 
 
@@ -171,7 +177,12 @@ def _gap(clause: Clause, before: Sequence[Token]) -> Phrase:
     attached = clause.opener in _RELATIVES or not clause.lead or before is clause.lead
     if not attached or not end or not before[end - 1].is_noun or before[end - 1].date:
         return Phrase()
-    if before is clause.lead and before[0].is_noun and not before[0].date and all(t.tag != "." for t in before):
+    if (
+        before is clause.lead
+        and before[0].is_noun
+        and not before[0].date
+        and all(t.tag != "." for t in before)
+    ):
         return Phrase.of(before[:end])  # "The exam I will not do", with the object in front.
     start = noun_phrase_start(before, end)
     if start > 1 and before[start - 1].word in ("from", "by", "of") and before[start - 2].is_noun:
@@ -183,12 +194,18 @@ def _opens_group(tokens: Sequence[Token], index: int, clauses: list[Clause]) -> 
     token = tokens[index]
     if not token.is_verb:
         return False
-    previous = next((t for t in reversed(tokens[max(0, index - 3) : index]) if t.tag not in ("RB", "UH")), None)
+    previous = next(
+        (t for t in reversed(tokens[max(0, index - 3) : index]) if t.tag not in ("RB", "UH")), None
+    )
     if token.is_finite:
-        return previous is None or previous.tag not in ("TO", "DT", "PRP$") or previous.word in ("that", "this")
+        return (
+            previous is None or previous.tag not in ("TO", "DT", "PRP$") or previous.word in ("that", "this")
+        )
     if token.tag == "VBG" and (token.word == "having" or (previous and previous.word in ("since", "after"))):
         return previous is None or previous.word in ("since", "after", ",")
-    if previous is None or (not clauses and (previous.date or previous.word in _PAUSES or previous.tag == "CC")):
+    if previous is None or (
+        not clauses and (previous.date or previous.word in _PAUSES or previous.tag == "CC")
+    ):
         return True
     if previous.tag == "CC" and clauses:
         return token.tag == clauses[-1].main.tag or token.tag == "VBN"
@@ -200,7 +217,12 @@ def _adverbs_before(tokens: Sequence[Token], index: int, floor: int) -> int:
         token = tokens[index - 1]
         is_adverb = token.tag == "RB" and not token.date and token.word not in ("so", "there", "here")
         floats = token.word in ("both", "all") and index > 1 and tokens[index - 2].tag == "PRP"
-        if not (is_adverb or floats or token.word == "longer" or (token.word, tokens[index].word) == ("no", "longer")):
+        if not (
+            is_adverb
+            or floats
+            or token.word == "longer"
+            or (token.word, tokens[index].word) == ("no", "longer")
+        ):
             break
         index -= 1
     return index
@@ -260,10 +282,20 @@ def _governed_verb(tokens: Sequence[Token], last: int, following: int) -> tuple[
     links: list[str] = []
     for index in range(following, min(following + 4, len(tokens))):
         token = tokens[index]
-        if token.tag == "VBG" and not (links == [] and base_form(governor) in ("like", "love", "hate", "prefer")):
+        if token.tag == "VBG" and not (
+            links == [] and base_form(governor) in ("like", "love", "hate", "prefer")
+        ):
             return index, _PHASE_OF.get(" ".join([base_form(governor), *links]))
         if token.tag in ("VB", "VBP") and links == ["to"]:
             special: dict[str, Phase] = {"used": "used to", "going": "plan", "got": "done"}
+            if (
+                base_form(governor) in ("go", "come")
+                and governor != "going"
+                and token.word in ("live", "work")
+                and tokens[index + 1 : index + 2]
+                and tokens[index + 1].word in ("in", "at", "for", "with")
+            ):
+                return index, "begins"
             obliged = governor in HAVE or (governor == "got" and tokens[last - 1].word in HAVE)
             phase = "wish" if obliged else special.get(governor) or _PHASE_OF.get(base_form(governor))
             return index, None if phase == "ends" else phase
@@ -297,7 +329,12 @@ def _find_subject(
     clause.subject = Phrase.of(before[start:stop])
     boundary = _lead_start(before, start) if clauses else 0
     clause.lead = list(before[boundary:start])
-    if not clause.subject and clauses and any(t.tag in ("CC", ".") or t.word in ("then", "so") for t in (*clause.lead, *clause.group)) and clause.opener in ("", "and", "but", "then", "so", "plus"):
+    if (
+        not clause.subject
+        and clauses
+        and any(t.tag in ("CC", ".") or t.word in ("then", "so") for t in (*clause.lead, *clause.group))
+        and clause.opener in ("", "and", "but", "then", "so", "plus")
+    ):
         clause.shares = next((other for other in reversed(clauses) if not other.relative), clauses[-1])
     if not clauses and clause.subject.first in SUBJECT_PRONOUNS and start > 1:
         gap_end = start - (before[start - 1].word in ("that", "which"))
@@ -339,6 +376,8 @@ def _subject_span(before: Sequence[Token], first: bool) -> tuple[int, int]:
         start = noun_phrase_start(before, end - 2) if joined else end - 1
         opens = start < end - 2 and (before[start - 1].word in SUBORDINATORS | _PAUSES if start else first)
         return (start if joined and opens and not before[end - 3].date else end - 1), end
+    if end > 2 and [token.word for token in before[end - 3 : end - 1]] == ["me", "and"]:
+        return end - 3, end
     if last.date or not (last.is_noun or last.tag in ("CD", "JJ", "VBG")):
         return len(before), len(before)
     return _widened(before, noun_phrase_start(before, end), first), end
@@ -367,7 +406,11 @@ def _lead_start(before: Sequence[Token], start: int) -> int:
             boundary = index
             if token.word in ("and", "but", ";", "-"):
                 return index - (index > 0 and before[index - 1].word == ",")
-        elif token.word in ("now", "even", "maybe", "in", "case") and boundary == index + 1 and start - index < 3:
+        elif (
+            token.word in ("now", "even", "maybe", "in", "case")
+            and boundary == index + 1
+            and start - index < 3
+        ):
             boundary = index
         elif token.date and boundary < start:
             if not any(t.word in ("and", "but") for t in before[max(0, index - 4) : index]):

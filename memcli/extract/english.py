@@ -94,7 +94,9 @@ def is_verb(word: str) -> bool:
 
 def looks_past(word: str) -> bool:
     irregular = _BASE_FORMS.get(word, word) != word and word not in AUXILIARIES
-    return (irregular and not word.endswith(("ing", "es"))) or (word.endswith("ed") and base_form(word) != word)
+    return (irregular and not word.endswith(("ing", "es"))) or (
+        word.endswith("ed") and base_form(word) != word
+    )
 
 
 @lru_cache(maxsize=20_000)
@@ -147,7 +149,13 @@ def ing_form(base: str) -> str:
 
 def _stem(base: str) -> str:
     """The "stopp" and "mov" to which an ending is added."""
-    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]|.*(?:mit|fer|gin|get)", base) and base not in ("offer", "suffer", "budget", "limit", "target")
+    doubles = re.fullmatch(r"[^aeiou]*[aeiou][bdgmnpt]|.*(?:mit|fer|gin|get)", base) and base not in (
+        "offer",
+        "suffer",
+        "budget",
+        "limit",
+        "target",
+    )
     return base + base[-1] if doubles else base.removesuffix("e")
 
 

@@ -14,7 +14,9 @@ from memcli.extract.tokens import Token
 _WORDS = "|".join(sorted(NUMBER_WORDS, reverse=True))
 _ONE = rf"(?:\d+(?:[.,]\d+)*(?:k| million| billion| thousand)?|(?:{_WORDS})(?:[- ](?:{_WORDS})){{0,5}})(?: and a half)?"
 _N = rf"(?:{_ONE}(?:(?:[-–]| or ){_ONE})?)"
-_PERIOD = r"(?:day|night|morning|evening|afternoon|week|weekend|fortnight|month|quarter|year|hour|wk|mo|yr|hr)"
+_PERIOD = (
+    r"(?:day|night|morning|evening|afternoon|week|weekend|fortnight|month|quarter|year|hour|wk|mo|yr|hr)"
+)
 _PER = rf"(?: (?:a|an|per|each|every|/) {_PERIOD}| (?:daily|weekly|monthly|yearly|annually|pcm))"
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun|week)day"
 _DAY_PART = r"(?: (?:morning|afternoon|evening|night)s?)?"
@@ -88,7 +90,11 @@ def _measure(kind: str, tokens: Sequence[Token], start: int, end: int) -> Measur
         return None  # Part of a model's name, as in "EF 50mm".
     following = end + (end < len(tokens) and tokens[end].word == "of")
     measures_noun = kind in ("quantity", "money", "percent", "duration") and following < len(tokens)
-    stop = noun_phrase_end(tokens, following) if measures_noun and tokens[following].word not in ("a", "each", "every") else following
+    stop = (
+        noun_phrase_end(tokens, following)
+        if measures_noun and tokens[following].word not in ("a", "each", "every")
+        else following
+    )
     return Measure(kind, Phrase.of(tokens[start:end]), Phrase.of(tokens[following:stop]))
 
 
@@ -98,12 +104,19 @@ def _number(tokens: Sequence[Token], start: int, end: int) -> Measure | None:
     stop = noun_phrase_end(tokens, following)
     stop = next((index for index in range(following, stop) if tokens[index].tag == "CD"), stop)
     counted = Phrase.of(tokens[following:stop])
-    labelled = previous is not None and previous.tag == "NN" and not previous.date and previous.word not in _NOT_LABELS
+    labelled = (
+        previous is not None
+        and previous.tag == "NN"
+        and not previous.date
+        and previous.word not in _NOT_LABELS
+    )
     if re.fullmatch(r"(?:19|20)\d\d", tokens[start].word) and counted.has_name:
         return None
     if following > end and labelled:
         counted = Phrase()
-    if tokens[start].word == "one" and (following > end or not counted or (previous and previous.tag in ("DT", "JJ"))):
+    if tokens[start].word == "one" and (
+        following > end or not counted or (previous and previous.tag in ("DT", "JJ"))
+    ):
         return None
     if counted and counted.first not in ("a", "each", "every") and not re.search("[:/]", tokens[start].word):
         plural = any(token.tag == "NNS" for token in counted.tokens) or tokens[start].word in ("one", "1")

@@ -12,6 +12,7 @@ from memcli.extract.tokens import Token
 _CONDITIONS = word_set("if unless whether supposing hypothetically assuming until till whenever")
 _HEDGES = word_set("maybe perhaps probably hopefully possibly ideally almost nearly someday supposedly")
 _TAKEN_AS_TRUE = word_set("because since as although though given considering while whereas")
+_JUDGEMENTS = word_set("normal bad weird odd strange ok okay fine problem surprising")
 _IMAGINING = word_set("wish imagine pretend suppose assume dream hope wonder doubt deny lie joke bet fear")
 _TELLING = word_set("tell mention remember note know forget mind record log update remind")
 _REPORTING = _TELLING | word_set(
@@ -53,14 +54,23 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
         return inherited
     if clause.looks_back and clause.opener == "after" and clause.shares and clause.shares.tense == "present":
         return "wished"
-    if clause.tense == "past" and {"going", "planned", "planning", "intended", "about"} & set(clause.group_words) and "plan" in clause.phases:
+    if (
+        clause.tense == "past"
+        and {"going", "planned", "planning", "intended", "about"} & set(clause.group_words)
+        and "plan" in clause.phases
+    ):
         return "wished"
     if clause.opener in ("when", "once", "before", "after") and clause.tense != "past":
         return "wished"
     if clause.modal in ("will", "shall"):
         return "wished" if "wish" in clause.phases else "planned"
-    cannot_stand = clause.modal == "can" and clause.negated and clause.verb in ("stand", "bear", "eat", "have")
-    if "wish" in clause.phases or (clause.modal and not cannot_stand):
+    cannot_stand = (
+        clause.modal == "can" and clause.negated and clause.verb in ("stand", "bear", "eat", "have")
+    )
+    able_now = (
+        clause.modal == "can" and "now" in clause.words and any(token.tag == "CD" for token in clause.rest)
+    )
+    if "wish" in clause.phases or (clause.modal and not (cannot_stand or able_now)):
         return "wished"
     return "planned" if {"plan", "drop"} & set(clause.phases) else "stated"
 
@@ -68,7 +78,9 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
 def _is_question(clause: Clause) -> bool:
     if clause.relative or clause.subject.first in SUBJECT_PRONOUNS:
         return False
-    asks = any(token.tag == "W" for token in clause.lead) and (not clause.subject or clause.lead[-1].tag == "W")
+    asks = any(token.tag == "W" for token in clause.lead) and (
+        not clause.subject or clause.lead[-1].tag == "W"
+    )
     verbs = [token for token in clause.group if token.is_verb]
     if len(verbs) != 1 or verbs[0].word not in AUXILIARIES:
         return asks and not clause.subject
@@ -93,7 +105,10 @@ def _inherited(clause: Clause, previous: Clause) -> Mood | None:
     if opener in _TAKEN_AS_TRUE or aside or lead & {"but", ";", "-"} or {"now", "that"} <= lead:
         return None
     if opener in ("and", "or", "then") and not (clause.follows_pause and clause.subject):
-        inside_question = previous.mood == "asked" and clause.subject.first not in SUBJECT_PRONOUNS | {"my", "our"}
+        inside_question = previous.mood == "asked" and clause.subject.first not in SUBJECT_PRONOUNS | {
+            "my",
+            "our",
+        }
         continues = clause.shares or previous.mood == "supposed" or inside_question
         return previous.mood if continues and previous.mood != "stated" else None
     if clause.follows_pause:
@@ -103,6 +118,8 @@ def _inherited(clause: Clause, previous: Clause) -> Mood | None:
     if previous.mood == "supposed":
         return "supposed"
     told = {previous.verb, *(token.word for token in previous.rest)} & _TELLING
+    if previous.verb == "be" and opener == "that" and previous.words & _JUDGEMENTS:
+        return None
     if previous.mood != "stated":
         to_listener = previous.verb != "tell" or "you" in previous.words
         return None if told and to_listener and opener in ("", "that") else "asked"

@@ -22,7 +22,9 @@ _ENDED = re.compile(r"(?:no longer|stopped|former|formerly|used to) (.+)")
 
 def normalised(proposal: Proposal, speaker: str) -> Proposal:
     """A proposal that gives its value's type is in that form already, but for spacing."""
-    fact = replace(proposal, value=_one_line(proposal.value), previous=_one_line(proposal.previous or "") or None)
+    fact = replace(
+        proposal, value=_one_line(proposal.value), previous=_one_line(proposal.previous or "") or None
+    )
     if proposal.value_type is not None:
         return fact
     fact = replace(fact, subject=_subject(_one_line(fact.subject), speaker))
@@ -34,8 +36,16 @@ def normalised(proposal: Proposal, speaker: str) -> Proposal:
     relation = relations.match_relation(attribute)
     if relation is relations.LIVES_IN and attribute.startswith(("mov", "reloc")) and fact.effect == "holds":
         fact = replace(fact, effect="begins", kind="state")
-    if relation and (fact.kind != "plan" or relation is relations.PLANS) and (fact.kind != "event" or relation.kind == "state"):
+    if (
+        relation
+        and (fact.kind != "plan" or relation is relations.PLANS)
+        and (fact.kind != "event" or relation.kind == "state")
+    ):
         fact, attribute = replace(fact, kind=relation.kind), relation.name
+    if fact.kind == "plan" and relation is not relations.PLANS:
+        return replace(
+            fact, attribute=relations.PLANS.name, value=f"{attribute} {fact.value}", value_type="text"
+        )
     value_type = _type_of(fact.value, relation)
     if relation and relation.kind == "set" and value_type in ("count", "quantity"):
         fact, attribute = replace(fact, kind="state"), f"{attribute} {fact.value.split()[-1].lower()}"

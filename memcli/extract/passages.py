@@ -9,9 +9,13 @@ from memcli.sentences import Span
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?(?:```|\Z)", re.DOTALL | re.MULTILINE)
 _LINE = re.compile(r"[^\n]+")
-_NOT_PROSE = re.compile(r"\s*(?:[>|]|\$ |#!|//|/\*|<\w+[^>]{0,200}>|(?:def|class|import|SELECT|Traceback) \S)")
+_NOT_PROSE = re.compile(
+    r"\s*(?:[>|]|\$ |#!|//|/\*|<\w+[^>]{0,200}>|(?:def|class|import|SELECT|Traceback) \S)"
+)
 _CODE_SIGNS = re.compile(r"[{}\\]|[=!<>]=|=>|\w\(|\w_\w|\);|::|</|\s=\s|\w=\S")
-_QUOTED = re.compile(r"\"[^\"]{1,2000}\"|“[^“”]{1,2000}”|`[^`\n]{1,300}`|(?<!\w)['‘]\w[^\n]{12,400}?[^\s]['’](?!\w)")
+_QUOTED = re.compile(
+    r"\"[^\"]{1,2000}\"|“[^“”]{1,2000}”|`[^`\n]{1,300}`|(?<!\w)['‘]\w[^\n]{12,400}?[^\s]['’](?!\w)"
+)
 _SPEAKS = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur|[Hh]e|[Ss]he|is|are|was|i)\b")
 _MAIL = re.compile(
     r"(?:^[ \t]*|(?<=[:.] ))(?:Dear (?![Dd]iary)[A-Z]\w|To whom it may)"
@@ -108,7 +112,9 @@ def _quotations(text: str) -> Iterator[Span]:
         words = match.group().split()
         is_title = sum(word.strip("\"“'‘")[:1].isupper() for word in words) * 2 > len(words)
         speaks = len(words) > 8 or (len(words) > 2 and _SPEAKS.search(match.group()))
-        if match.group().startswith("`") or (speaks and not (is_title and len(words) < 7 and "I" not in words[0])):
+        if match.group().startswith("`") or (
+            speaks and not (is_title and len(words) < 7 and "I" not in words[0])
+        ):
             yield match.span()
 
 

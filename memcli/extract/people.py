@@ -17,7 +17,22 @@ from memcli.records import OWNER
 
 PASSING = word_set("another new current now old former other own recent latest dear lovely little amazing")
 """Words that say nothing lasting about which thing is meant."""
-_AGENT_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "man", "ee", "ess", "mate", "friend", "lead", "hound", "ive")
+_AGENT_ENDINGS = (
+    "er",
+    "or",
+    "ist",
+    "ian",
+    "ant",
+    "ent",
+    "man",
+    "ee",
+    "ess",
+    "mate",
+    "friend",
+    "lead",
+    "hound",
+    "ive",
+)
 _REMEMBERED_SENTENCES = 6
 _THIRD_PERSON = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
 
@@ -75,7 +90,11 @@ def find_appositions(tokens: Sequence[Token], senses: Senses) -> Iterator[Apposi
 
 def _is_creature(role: Phrase, sense: str) -> bool:
     """Nearness alone would make a pet of a fish tank, so an unlisted noun must look or be used like a role."""
-    plausible = listed_noun(role.head) or singular(role.head).endswith(_AGENT_ENDINGS) or (role.is_own and sense == "relative")
+    plausible = (
+        listed_noun(role.head)
+        or singular(role.head).endswith(_AGENT_ENDINGS)
+        or (role.is_own and sense == "relative")
+    )
     return sense in (*PEOPLE, "pet") and bool(plausible or (role.head and not is_common_word(role.head)))
 
 
@@ -89,7 +108,11 @@ def _role_before(tokens: Sequence[Token], start: int, end: int) -> Phrase:
         return Phrase.of(tokens[noun_phrase_start(tokens, stop) : stop]) if plural else Phrase()
     linked = stop > 0 and tokens[stop - 1].word in (",", "called", "named", "(", "-", ":")
     if linked:
-        if tokens[stop - 1].word == "," and end < len(tokens) and (tokens[end].is_finite or tokens[end].tag == "POS"):
+        if (
+            tokens[stop - 1].word == ","
+            and end < len(tokens)
+            and (tokens[end].is_finite or tokens[end].tag == "POS")
+        ):
             return Phrase()
         stop -= 1 + (stop > 1 and tokens[stop - 2].word == ",")
     role = Phrase.of(tokens[noun_phrase_start(tokens, stop) : stop])
@@ -144,13 +167,19 @@ class People:
         while clause.shares:
             clause = clause.shares
         if not clause.subject:
-            opens = clause.follows_pause or (self._sentence is not None and clause is self._sentence.clauses[0])
+            opens = clause.follows_pause or (
+                self._sentence is not None and clause is self._sentence.clauses[0]
+            )
             return self.speaker if opens and _leaves_out_i(clause) else None
         referent = self.resolve(clause.subject)
         if clause.subject.words == ["it"] and (thing := self._object_before(clause)):
             referent = Referent(thing.text, "thing", thing)
         if referent and referent.kind in ("thing", "named") and clause.subject.first != "it":
-            self._last_thing = referent if clause.subject.is_own or referent.kind == "thing" and clause.subject.first != "the" else None
+            self._last_thing = (
+                referent
+                if clause.subject.is_own or (referent.kind == "thing" and clause.subject.first != "the")
+                else None
+            )
         return referent
 
     @property
@@ -169,9 +198,15 @@ class People:
         for apposition in self.appositions:
             if core.tokens[-1] in apposition.tokens and apposition.name.tokens[0] in phrase.tokens:
                 return self._by_name(apposition.name)
-        if core.is_name and (not core.is_own or listed_noun(core.head) == "given-name" or core.tokens[-1].entity == "person"):
+        if core.is_name and (
+            not core.is_own or listed_noun(core.head) == "given-name" or core.tokens[-1].entity == "person"
+        ):
             return self._by_name(core.bare)
-        if core.is_vague or core.tokens[0].tag in ("CD", "PRP") or core.first in ("a", "an", "some", "this", "every"):
+        if (
+            core.is_vague
+            or core.tokens[0].tag in ("CD", "PRP")
+            or core.first in ("a", "an", "some", "this", "every")
+        ):
             return None
         if self._is_role(core):
             role = self.role_name(core)
@@ -194,7 +229,11 @@ class People:
         same_turn = self._previous and self._previous.turn is self._sentence.turn
         earlier = [token for token in self._sentence.tokens if token.start < pronoun.start]
         for tokens in (earlier, self._previous.tokens if self._previous and same_turn else []):
-            owned = [Phrase.of(tokens[i : noun_phrase_end(tokens, i)]) for i, t in enumerate(tokens) if t.word in OWN]
+            owned = [
+                Phrase.of(tokens[i : noun_phrase_end(tokens, i)])
+                for i, t in enumerate(tokens)
+                if t.word in OWN
+            ]
             fitting = [p for p in owned if p.head and (p.tokens[-1].tag == "NNS") == (pronoun.word == "them")]
             if fitting or any(token.is_noun and not token.date and token.word != "way" for token in tokens):
                 return fitting[0] if len(fitting) == 1 else Phrase()
@@ -203,15 +242,26 @@ class People:
     def place_before(self, word: Token) -> Phrase:
         """The place that "there" points back to, in this sentence or the one before."""
         assert self._sentence
-        earlier = [*(self._previous.tokens if self._previous else ()), *(t for t in self._sentence.tokens if t.start < word.start)]
-        runs = (Phrase.of(earlier[a:b]) for a, b in reversed(list(name_runs(earlier))) if a and earlier[a - 1].word in ("in", "to"))
+        earlier = [
+            *(self._previous.tokens if self._previous else ()),
+            *(t for t in self._sentence.tokens if t.start < word.start),
+        ]
+        runs = (
+            Phrase.of(earlier[a:b])
+            for a, b in reversed(list(name_runs(earlier)))
+            if a and earlier[a - 1].word in ("in", "to", "from")
+        )
         return next((name for name in runs if not self.is_person(name)), Phrase())
 
     def role_name(self, phrase: Phrase) -> str | None:
         """ "my father" for "Dad"; "Ann's boss" for "her new boss"."""
         owner, rest = self.owner(phrase.core)
         rest = rest.without(PASSING - {"old", "former"})
-        words = [PET_NAMES.get(t.word) or (t.text if t.tag == "NNP" else t.word) for t in rest.tokens if t.tag != "CD"]
+        words = [
+            PET_NAMES.get(t.word) or (t.text if t.tag == "NNP" else t.word)
+            for t in rest.tokens
+            if t.tag != "CD"
+        ]
         if not owner or not words:
             return None
         if owner.kind != "speaker":
@@ -232,7 +282,10 @@ class People:
         """Whether it is spelt like a person's name, and known as nothing else."""
         if name.text in self._named or name.first.rstrip(".") in TITLES:
             return self._named.get(name.text, "relative") in (*PEOPLE, "pet")
-        spelt_so = all(token.text.istitle() and token.text[-1].isalpha() or token.word[:2] == "mc" for token in name.tokens)
+        spelt_so = all(
+            (token.text.istitle() and token.text[-1].isalpha()) or token.word[:2] == "mc"
+            for token in name.tokens
+        )
         if not spelt_so or len(name.tokens) > 3:
             return False
         if len(name.tokens) > 1 and any(map(is_common_word, name.words)):
@@ -250,7 +303,9 @@ class People:
         return Referent(name.text, "person" if self.is_person(name) else "named", name)
 
     def _is_role(self, phrase: Phrase) -> bool:
-        determined = phrase.tokens[0].tag in ("PRP$", "DT") or any(token.tag == "POS" for token in phrase.tokens)
+        determined = phrase.tokens[0].tag in ("PRP$", "DT") or any(
+            token.tag == "POS" for token in phrase.tokens
+        )
         if not determined:
             return len(phrase.tokens) == 1 and listed_noun(phrase.first) in ("relative", "carer")
         return _is_creature(phrase, self._senses.noun(phrase))
@@ -260,11 +315,27 @@ class People:
         assert self._sentence
         earlier = [token for token in self._sentence.tokens if token.start < clause.subject.tokens[0].start]
         same_turn = self._previous and self._previous.turn is self._sentence.turn
-        tokens = earlier if any(token.is_noun for token in earlier) else self._previous.tokens if self._previous and same_turn else []
+        tokens = (
+            earlier
+            if any(token.is_noun for token in earlier)
+            else self._previous.tokens
+            if self._previous and same_turn
+            else []
+        )
         for index, token in enumerate(tokens):
-            had = tokens is earlier and index and tokens[index - 1].word in ("have", "got") and token.word in ("a", "an")
-            if ((token.word == "new" and token.tag != "NNP") or had) and (end := noun_phrase_end(tokens, index)) > index:
-                return Phrase.of([Token("my", "my", token.start, token.start, "PRP$"), *tokens[index + bool(had) : end]])
+            had = (
+                tokens is earlier
+                and index
+                and tokens[index - 1].word in ("have", "got")
+                and token.word in ("a", "an")
+            )
+            had = had or (token.word in ("changed", "switched") and "to" not in (t.word for t in tokens))
+            had = had or (token.word in OWN and "anymore" in (t.word for t in tokens))
+            if ((token.word == "new" and token.tag != "NNP") or had) and (
+                end := noun_phrase_end(tokens, index + 1)
+            ) > index + 1:
+                thing = Phrase.of(tokens[index + bool(had) : end]).bare
+                return Phrase.of([Token("my", "my", token.start, token.start, "PRP$"), *thing.tokens])
         return Phrase()
 
     def _holds_last_thing(self, sentence: Sentence) -> bool:
@@ -273,7 +344,11 @@ class People:
     def _antecedent(self, pronoun: Token) -> Referent | None:
         assert self._sentence
         gender = _THIRD_PERSON[pronoun.word]
-        possessed = {t.word for t in self._sentence.tokens if 0 < t.start - pronoun.end < 3} if pronoun.tag == "PRP$" else set()
+        possessed = (
+            {t.word for t in self._sentence.tokens if 0 < t.start - pronoun.end < 3}
+            if pronoun.tag == "PRP$"
+            else set()
+        )
         for candidates in (self._people_in(self._sentence, pronoun.start), *self._recent):
             for candidate in candidates:
                 if candidate.phrase.head in possessed:
@@ -285,7 +360,9 @@ class People:
     def _people_in(self, sentence: Sentence, before: int) -> list[Referent]:
         """Those whom a sentence mentions before an offset: subjects first, the latest of them foremost."""
         tokens = [token for token in sentence.tokens if token.end <= before]
-        phrases = [c.subject for c in reversed(sentence.clauses) if c.subject and c.subject.tokens[-1].end <= before]
+        phrases = [
+            c.subject for c in reversed(sentence.clauses) if c.subject and c.subject.tokens[-1].end <= before
+        ]
         phrases = [phrase for phrase in phrases if phrase.first != "it"]
         phrases += [
             Phrase.of(tokens[start:end])
@@ -296,9 +373,13 @@ class People:
             Phrase.of(tokens[noun_phrase_start(tokens, index + 1) : index + 1])
             for index, token in enumerate(tokens)
             if token.tag == "NN" and listed_noun(token.word) in (*PEOPLE, "pet")
-            if not any(following.is_noun and not following.date for following in tokens[index + 1 : index + 2])
+            if not any(
+                following.is_noun and not following.date for following in tokens[index + 1 : index + 2]
+            )
         ]
-        found = (self.resolve(phrase) for phrase in phrases if phrase and _may_be_person(phrase.core.tokens[-1]))
+        found = (
+            self.resolve(phrase) for phrase in phrases if phrase and _may_be_person(phrase.core.tokens[-1])
+        )
         people = [
             who
             for who in found
@@ -326,6 +407,10 @@ def _leaves_out_i(clause: Clause) -> bool:
     if clause.opener not in ("", "so", "and", "but", "plus", "then"):
         return False
     nouns = [token for token in clause.lead if token.is_noun and not token.date]
-    if nouns and (clause.lead[-1].tag != "." or clause.lead[-1].word == "," and (len(nouns) > 1 or nouns[0].tag == "NNP" or clause.lead[0].tag in ("DT", "PRP$"))):
+    if nouns and (
+        clause.lead[-1].tag != "."
+        or (clause.lead[-1].word == ","
+        and (len(nouns) > 1 or nouns[0].tag == "NNP" or clause.lead[0].tag in ("DT", "PRP$")))
+    ):
         return False
     return first.tag in ("VBD", "VBN", "VBP", "VBG") and first.word not in ("are", "was", "were", "like")

@@ -70,7 +70,9 @@ class Phrase:
     def model(self) -> Phrase:
         """The make and model in "a used subaru outback" or "my 2019 Ford Focus estate"."""
         tokens = self.core.tokens
-        rare = (i for i, t in enumerate(tokens) if t.tag == "NNP" or (t.is_noun and not is_common_word(t.word)))
+        rare = (
+            i for i, t in enumerate(tokens) if t.tag == "NNP" or (t.is_noun and not is_common_word(t.word))
+        )
         return self.name or Phrase(tokens[next(rare, len(tokens)) :])
 
     @property
@@ -92,11 +94,18 @@ class Phrase:
     @property
     def is_vague(self) -> bool:
         """Whether it means nothing outside its conversation: "it", "those", "your idea"."""
-        if self.first in ("your", "these", "those", "that", "such", "any", "it") or "following" in self.words[:2]:
+        if (
+            self.first in ("your", "these", "those", "that", "such", "any", "it")
+            or "following" in self.words[:2]
+        ):
             return True
         if "best" in self.words and self.head == "time":
             return False
-        if self.head in ("time", "way", "thing", "things") and len(self.core.tokens) == len(self.tokens) and self.tokens[0].tag == "DT":
+        if (
+            self.head in ("time", "way", "thing", "things")
+            and len(self.core.tokens) == len(self.tokens)
+            and self.tokens[0].tag == "DT"
+        ):
             return True
         return not any(
             (token.is_noun or token.tag == "CD" or (token.tag == "VBG" and token is self.tokens[0]))
@@ -176,7 +185,9 @@ def parts_after_verb(tokens: Sequence[Token]) -> tuple[list[Phrase], Phrase]:
             current = []
         elif not _is_filler(tokens, index):
             after_name = bool(current) and current[-1].tag == "NNP" and token.tag == "CD"
-            if after_name or (current and bool(token.date) != bool(current[-1].date) and current[-1].word not in ARTICLES):
+            if after_name or (
+                current and bool(token.date) != bool(current[-1].date) and current[-1].word not in ARTICLES
+            ):
                 parts.append(Phrase.of(current, preposition))
                 current, preposition = [], ""
             current.append(token)
@@ -196,7 +207,11 @@ def _opens_part(tokens: Sequence[Token], index: int) -> bool:
         return False
     if token.word == "instead":
         return following is not None and following.word == "of"
-    return token.tag in ("IN", "TO", "RP") or token.word == "->" or (token.word in PARTICLES and token.tag == "RB")
+    return (
+        token.tag in ("IN", "TO", "RP")
+        or token.word == "->"
+        or (token.word in PARTICLES and token.tag == "RB")
+    )
 
 
 def _is_filler(tokens: Sequence[Token], index: int) -> bool:
@@ -208,7 +223,11 @@ def _is_filler(tokens: Sequence[Token], index: int) -> bool:
 
 def _first_pause(tokens: Sequence[Token]) -> int:
     for index, token in enumerate(tokens):
-        if token.word == "," and (_continues_list(tokens, index) or token.date or (tokens[index - 1].tag == "JJ" and index > 1 and tokens[index - 2].tag == "DT")):
+        if token.word == "," and (
+            _continues_list(tokens, index)
+            or token.date
+            or (tokens[index - 1].tag == "JJ" and index > 1 and tokens[index - 2].tag == "DT")
+        ):
             continue
         if token.word == "," and _encloses_name(tokens, index):
             continue
@@ -216,14 +235,29 @@ def _first_pause(tokens: Sequence[Token]) -> int:
             return index
         if token.tag == "W" or (token.word == "not" and index):
             return index
-        if token.word == "and" and index + 1 < len(tokens) and tokens[index + 1].tag[:2] in ("VB", "RB", "IN"):
+        if (
+            token.word == "and"
+            and index + 1 < len(tokens)
+            and tokens[index + 1].tag[:2] in ("VB", "RB", "IN")
+        ):
             return index
     return len(tokens)
 
 
 def _encloses_name(tokens: Sequence[Token], comma: int) -> bool:
     """Whether this is either comma of "my cat, Miso, for a year"."""
-    shape = "".join("N" if t.tag == "NNP" else "n" if t.tag == "NN" else "i" if t.tag == "IN" else "," if t.word == "," else "x" for t in tokens[max(0, comma - 5) : comma + 6])
+    shape = "".join(
+        "N"
+        if t.tag == "NNP"
+        else "n"
+        if t.tag == "NN"
+        else "i"
+        if t.tag == "IN"
+        else ","
+        if t.word == ","
+        else "x"
+        for t in tokens[max(0, comma - 5) : comma + 6]
+    )
     place = min(comma, 5)
     return any(match.start() <= place < match.end() for match in re.finditer("n,N+,i", shape))
 

@@ -30,7 +30,9 @@ def claims_and_mentions(
     senses = Senses(models)
     opening = [sentence.text for sentence in sentences[:_SENTENCES_FOR_SPACE]]
     senses.prepare([*opening, *(sentence.text for sentence in sentences if _states_something(sentence))])
-    people = People(senses, {sentence.turn.speaker for sentence in sentences if sentence.turn.role == "person"})
+    people = People(
+        senses, {sentence.turn.speaker for sentence in sentences if sentence.turn.role == "person"}
+    )
     verifier = Verifier(conversation, sentences, learned)
     mentions = Mentions(people, senses)
     claims: list[Claim] = []

@@ -7,6 +7,9 @@ from typing import Literal
 
 from memcli.records import ClaimKind, Effect
 
+RULES = "rules"
+"""The proposer of all that no language model found."""
+
 Reason = Literal["speaker", "quote", "subject", "value", "polarity", "mood"]
 
 
@@ -28,7 +31,7 @@ class Proposal:
     previous: str | None = None
     value_type: str | None = None
     """Worked out from the value when it is not given."""
-    proposer: str = "rules"
+    proposer: str = RULES
     start: int | None = None
     """Where `quote` begins in the turn, if the proposer knows."""
 

@@ -19,7 +19,6 @@ from memcli.recalled import is_recalled, recalled_spans
 from memcli.records import OWNER, USER, Conversation, Turn
 from memcli.sentences import Span, sentence_spans
 
-
 _ENGLISH = word_set("the and my with from now our")
 
 
@@ -69,7 +68,10 @@ def read(conversation: Conversation) -> list[Sentence]:
     found = [(sentence, text) for sentence, text in found if _is_english(sentence.tokens)]
     sentences = [sentence for sentence, _ in found]
     capitalised = {
-        token.word for s in sentences for token in s.tokens[1:] if token.tag == "NNP" and token.text[0].isupper()
+        token.word
+        for s in sentences
+        for token in s.tokens[1:]
+        if token.tag == "NNP" and token.text[0].isupper()
     }
     careless = _careless_turns(sentences)
     for sentence, text in found:

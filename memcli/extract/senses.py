@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING, Literal
 
-from memcli.extract.english import PET_NAMES, FEMALE, MALE, singular
+from memcli.extract.english import FEMALE, MALE, PET_NAMES, singular
 from memcli.extract.phrases import Phrase
 from memcli.models import Models
 from memcli.records import stable_id
@@ -56,7 +56,9 @@ class _Examples:
 
 @cache
 def _examples() -> dict[str, _Examples]:
-    sections = tomllib.loads(files("memcli.extract").joinpath("data/examples.toml").read_text(encoding="utf-8"))
+    sections = tomllib.loads(
+        files("memcli.extract").joinpath("data/examples.toml").read_text(encoding="utf-8")
+    )
     found = {}
     for name, section in sections.items():
         pairs = [
@@ -138,7 +140,9 @@ class Senses:
         if self._embedder:
             self._embedder.embed(sentences)
 
-    def _nearest(self, section: Section, text: str, floor: float, neighbours: int = _NEIGHBOURS) -> str | None:
+    def _nearest(
+        self, section: Section, text: str, floor: float, neighbours: int = _NEIGHBOURS
+    ) -> str | None:
         if not self._embedder:
             return None
         scores = self._scores(section, self._embedder.embed([text])[0], neighbours)

@@ -39,7 +39,9 @@ def _dates_the_claim(proposal: Proposal, clause: Clause, marks_start: bool) -> b
     if proposal.effect in ("begins", "ends"):
         return True
     is_total = clause.tense == "perfect" and not clause.progressive and proposal.value[:1].isalnum()
-    return marks_start and not (is_total and proposal.value_type in ("count", "money", "quantity", "duration"))
+    return marks_start and not (
+        is_total and proposal.value_type in ("count", "money", "quantity", "duration")
+    )
 
 
 def _lenders(sentence: Sentence, clause: Clause) -> Iterator[Clause]:

@@ -58,15 +58,15 @@ _UNMARKED = re.compile(
 )
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is", "gon": "going", "wan": "want"}
 _ENDINGS = {
-    **{"nt": "not", "m": "am", "ve": "have", "re": "are", "ll": "will"},
-    **{"d": "'d", "s": "'s", "na": "to", "ta": "to"},
+    "nt": "not", "m": "am", "ve": "have", "re": "are", "ll": "will",
+    "d": "'d", "s": "'s", "na": "to", "ta": "to",
 }
 _SHORTHAND = {
-    **{"w/": "with", "w/o": "without", "b/c": "because", "bc": "because", "cuz": "because"},
-    **{"cos": "because", "coz": "because", "tho": "though", "abt": "about", "u": "you", "ur": "your"},
-    **{"rn": "now", "atm": "currently", "pls": "please", "plz": "please", "@": "at", "’": "'", "n": "and"},
-    **{"bf": "boyfriend", "gf": "girlfriend", "sis": "sister", "appt": "appointment", "apt": "apartment"},
-    **{"—": "-", "–": "-", "--": "-", "…": "...", "“": '"', "”": '"', "‘": "'", "→": "->"},
+    "w/": "with", "w/o": "without", "b/c": "because", "bc": "because", "cuz": "because",
+    "cos": "because", "coz": "because", "tho": "though", "abt": "about", "u": "you", "ur": "your",
+    "rn": "now", "atm": "currently", "pls": "please", "plz": "please", "@": "at", "’": "'", "n": "and",
+    "bf": "boyfriend", "gf": "girlfriend", "sis": "sister", "appt": "appointment", "apt": "apartment",
+    "—": "-", "–": "-", "--": "-", "…": "...", "“": '"', "”": '"', "‘": "'", "→": "->",
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memcli.extract.people import People
@@ -16,6 +16,7 @@ from memcli.extract.rules.labels import labelled
 from memcli.extract.rules.statement import Proposals, Statement
 from memcli.extract.rules.transitions import transition
 from memcli.extract.senses import PEOPLE, Senses
+from memcli.extract.tokens import Token
 
 Rule = Callable[[Statement], Proposals]
 
@@ -29,8 +30,12 @@ def propose(sentence: Sentence, people: People, senses: Senses) -> list[Proposal
             found = _read(statement)
             if all(proposal.kind in ("event", "set") for proposal in found) and clause.mood == "stated":
                 found += hinted(statement)
-            proposals += found
+            proposals += [*found, *_now_at(statement, statement.aside.tokens)]
     proposals += labelled(sentence, people, senses)
+    if not sentence.clauses and sentence.tokens and "?" not in sentence.words:
+        proposals += _now_at(
+            Statement.of_fragment(sentence, sentence.tokens, people, senses), sentence.tokens
+        )
     if not proposals:
         proposals += hinted_by_fragment(sentence, people, senses)
     return [*proposals, *asides(sentence, people, senses)]
@@ -61,6 +66,22 @@ def _read(s: Statement) -> list[Proposal]:
     return _first(s, doing.planned_thing, doing.provider, doing.habit, doing.event)
 
 
+def _now_at(s: Statement, tokens: Sequence[Token]) -> list[Proposal]:
+    """ "Left the bank, now at Acme", with "I am" left out."""
+    if (
+        len(tokens) < 3
+        or tokens[0].word not in ("now", "still", "currently")
+        or tokens[1].tag != "IN"
+        or not s.subject
+    ):
+        return []
+    return list(
+        being.person_is(
+            replace(Statement.of_fragment(s.sentence, tokens, s.people, s.senses), subject=s.subject)
+        )
+    )
+
+
 def _is_familiar(s: Statement) -> bool:
     """Whether the subject is someone in the speaker's life, and not in a puzzle, an advertisement or the news."""
     assert s.subject
@@ -78,7 +99,7 @@ def _is_human(s: Statement, name: Phrase) -> bool:
     if not s.people.could_be_person(name):
         return False
     if s.verb == "be":
-        return not s.measures and not s.is_dated or s.noun_sense(s.object) in PEOPLE
+        return (not s.measures and not s.is_dated) or s.noun_sense(s.object) in PEOPLE
     return s.sense != "amount" and not (s.clause.tense == "present" and s.is_dated) and s.verb != "run"
 
 

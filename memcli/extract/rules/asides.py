@@ -6,13 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from memcli.extract import relations
-from memcli.extract.clauses import Clause
 from memcli.extract.english import OWN, singular, word_set
 from memcli.extract.people import Apposition, People
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
-from memcli.extract.rules.statement import RELATION_OF_SENSE, Proposals, Statement, attribute_words, leading_measure
+from memcli.extract.rules.statement import (
+    RELATION_OF_SENSE,
+    Proposals,
+    Statement,
+    attribute_words,
+    leading_measure,
+)
 from memcli.extract.rules.ties import describe_person
 from memcli.extract.senses import PEOPLE, Senses, listed_noun
 from memcli.extract.tokens import Token
@@ -33,7 +38,9 @@ def asides(sentence: Sentence, people: People, senses: Senses) -> Proposals:
         yield from _role(within(tokens[first : last + 1]), apposition)
     for index, token in enumerate(tokens):
         if token.word in OWN and (end := noun_phrase_end(tokens, index)) > index:
-            yield from _owned(within(tokens[index : _qualified_end(tokens, end)]), Phrase.of(tokens[index:end]))
+            yield from _owned(
+                within(tokens[index : _qualified_end(tokens, end)]), Phrase.of(tokens[index:end])
+            )
     if span := _opening_role(sentence):
         statement = within(span)
         yield from describe_person(statement, statement.object)
@@ -64,7 +71,9 @@ def _role(s: Statement, apposition: Apposition) -> Iterator[Proposal]:
         return
     elif role.tokens[0].tag != "PRP$" and not role.has_name and not (sense in PEOPLE and s.is_personal()):
         return
-    yield s.propose(relations.ROLE, singular(title) if role.tokens[-1].tag == "NNS" else title, subject=name.text)
+    yield s.propose(
+        relations.ROLE, singular(title) if role.tokens[-1].tag == "NNS" else title, subject=name.text
+    )
     if role.head in _SINGLE_ROLES:
         yield s.propose(relations.PARTNER, name, subject=owner.name)
     elif role.head in ("roommate", "flatmate", "housemate") and "old" not in role.words:
@@ -72,7 +81,9 @@ def _role(s: Statement, apposition: Apposition) -> Iterator[Proposal]:
     elif role.head in ("wife", "husband"):
         yield s.propose(relations.MARRIED_TO, name, subject=owner.name)
     elif sense not in ("pet", "relative") and role.is_own and "old" not in role.words:
-        set_off = any(token.word in (",", "(") for token in s.clause.rest)  # Commas say that there is only one.
+        set_off = any(
+            token.word in (",", "(") for token in s.clause.rest
+        )  # Commas say that there is only one.
         sole = sense == "carer" or sense not in PEOPLE or "new" in role.words or (sense == "job" and set_off)
         if sole and (slot := s.slot(role)):
             yield s.fill(slot, name)
@@ -80,7 +91,11 @@ def _role(s: Statement, apposition: Apposition) -> Iterator[Proposal]:
 
 def _owned(s: Statement, thing: Phrase) -> Iterator[Proposal]:
     """ "my Volvo", "my job at Acme", "our flat in Leith", "my best time of 25:50", "my three kids"."""
-    if _GONE & set(thing.words) or any(token.tag == "POS" for token in thing.tokens) or _is_given_up(s, thing):
+    if (
+        _GONE & set(thing.words)
+        or any(token.tag == "POS" for token in thing.tokens)
+        or _is_given_up(s, thing)
+    ):
         return
     rest = Phrase(tuple(s.clause.rest[len(thing.tokens) + 1 :]))
     link = s.clause.rest[len(thing.tokens)].word if rest else ""
@@ -92,7 +107,11 @@ def _owned(s: Statement, thing: Phrase) -> Iterator[Proposal]:
         yield s.propose(relations.LIVES_IN, rest)
     elif {"recent", "latest"} & set(thing.words) and link in ("to", "in", "at") and rest.is_name:
         yield s.propose(f"latest {attribute_words(thing.bare.without(word_set('most')).tokens)}", rest)
-    elif link == "of" and (measure := leading_measure(rest)) and measure.type in ("money", "percent", "time", "quantity"):
+    elif (
+        link == "of"
+        and (measure := leading_measure(rest))
+        and measure.type in ("money", "percent", "time", "quantity")
+    ):
         if slot := s.slot(thing):
             yield s.fill(slot, measure.phrase)
     elif thing.name and not any(thing.tokens[-1] in other.tokens for other in s.people.appositions):
@@ -117,6 +136,12 @@ def _is_given_up(s: Statement, thing: Phrase) -> bool:
 def _opening_role(sentence: Sentence) -> list[Token]:
     """ "As a nurse at St Mary's, I…"."""
     clause = sentence.clauses[0] if sentence.clauses else None
-    if clause and len(clause.lead) > 1 and clause.lead[0].word in ("as", "being") and clause.subject.first == "i" and clause.modal != "should":
+    if (
+        clause
+        and len(clause.lead) > 1
+        and clause.lead[0].word in ("as", "being")
+        and clause.subject.first == "i"
+        and clause.modal != "should"
+    ):
         return clause.lead[1:]
     return []

@@ -7,7 +7,15 @@ from memcli.extract.english import word_set
 from memcli.extract.measures import Measure
 from memcli.extract.phrases import Phrase
 from memcli.extract.relations import Relation
-from memcli.extract.rules.statement import DOSE, RECORDS, Proposals, Slot, Statement, attribute_words, leading_measure
+from memcli.extract.rules.statement import (
+    DOSE,
+    RECORDS,
+    Proposals,
+    Slot,
+    Statement,
+    attribute_words,
+    leading_measure,
+)
 from memcli.extract.rules.ties import POSTINGS, describe_person, tie_to
 from memcli.extract.senses import PEOPLE, listed_noun
 
@@ -24,7 +32,9 @@ _ADJECTIVES: dict[tuple[str, str], Relation] = {
     ("hooked", "on"): relations.LIKES,
     ("diagnosed", "with"): relations.CONDITION,
 }
-_STANDINGS = word_set("single divorced widowed pregnant retired unemployed self-employed married engaged sober")
+_STANDINGS = word_set(
+    "single divorced widowed pregnant retired unemployed self-employed married engaged sober"
+)
 _PLACING = word_set("in on under above behind inside beside near at by")
 _WEIGHTS = ("kg", "kgs", "kilos", "lb", "lbs", "pounds", "stone")
 
@@ -35,25 +45,40 @@ def person_is(s: Statement) -> Proposals:
     words = [s.clause.main.word, *(token.word for token in s.clause.rest[:4])]
     for (adjective, preposition), relation in _ADJECTIVES.items():
         if adjective in words[:3] and preposition in words:
-            value = s.after(preposition) or Phrase(s.object.tokens[s.object.words.index(preposition) + 1 :] if preposition in s.object.words else ())
-            yield from (s.propose(relation, item.name or item) for item in value.items() if s.is_concrete(item))
+            value = s.after(preposition) or Phrase(
+                s.object.tokens[s.object.words.index(preposition) + 1 :]
+                if preposition in s.object.words
+                else ()
+            )
+            yield from (
+                s.propose(relation, item.name or item) for item in value.items() if s.is_concrete(item)
+            )
             return
     if s.verb == "make" and s.object.words == ["redundant"]:
         yield s.propose(relations.WORKS_AT, s.after("by", "from", "at") or "", effect="ends")
     if s.verb == "be" and s.clause.tense == "past" and s.is_dated and (occasion := s.after("at")):
         if occasion.has_name or s.noun_sense(occasion) == "occasion":
             yield s.propose("was at", s.words_after_verb(occasion), kind="event")
+    if s.clause.tense != "past" and s.clause.main.word in _STANDINGS and "got" not in s.clause.group_words:
+        yield s.propose(relations.IS, Phrase.of([s.clause.main]))
+        return
     if not s.is_current:
         return
-    if s.aside.words[:2] in (["based", "in"], ["living", "in"]) and (home := Phrase(s.aside.tokens[2:]).core.name):
+    if s.aside.words[:2] in (["based", "in"], ["living", "in"]) and (
+        home := Phrase(s.aside.tokens[2:]).core.name
+    ):
         yield s.propose(relations.LIVES_IN, home)
     if {"done", "finished", "through"} & set(words[:2]) and s.after("with").has_name:
         yield s.propose(relations.PRACTISES, s.after("with"), effect="ends")
-    elif standing := next((t for t in (s.clause.main, *s.object.tokens[-1:]) if t.word in _STANDINGS), None):
-        yield s.propose(relations.IS, Phrase.of([standing]))
+    elif s.object and s.object.words[-1] in _STANDINGS:
+        yield s.propose(relations.IS, s.object)
     elif s.verb != "be":
         return
-    elif s.object and (measure := leading_measure(s.object)) and measure.phrase.tokens[-1] in s.object.tokens[:5]:
+    elif (
+        s.object
+        and (measure := leading_measure(s.object))
+        and measure.phrase.tokens[-1] in s.object.tokens[:5]
+    ):
         yield from _age_or_progress(s, measure)
     elif s.object.head or listed_noun(s.object.first) == "diet":
         yield from describe_person(s, s.object)
@@ -62,17 +87,23 @@ def person_is(s: Statement) -> Proposals:
 
 
 def _age_or_progress(s: Statement, measure: Measure) -> Proposals:
-    bare = measure.type in ("number", "time") and not measure.of and len(s.object.tokens) == len(measure.phrase.tokens)
-    if measure.type == "age" or (bare and not any(sign in measure.text for sign in ":/") and not _is_score(measure)):
+    bare = (
+        measure.type in ("number", "time")
+        and not measure.of
+        and len(s.object.tokens) == len(measure.phrase.tokens)
+    )
+    if measure.type == "age" or (
+        bare and not any(sign in measure.text for sign in ":/") and not _is_score(measure)
+    ):
         yield s.propose(relations.AGE, measure.text, value_type="age")
     elif measure.type == "quantity" and measure.phrase.words[-1].endswith(_WEIGHTS):
         yield s.propose("weight", measure.text, value_type="quantity")
     elif _is_score(measure):
         yield s.propose("record", measure.text, value_type="number")
     elif (goal := s.after("into", "through")) and s.is_concrete(goal):
-        yield s.propose(f"progress in {attribute_words(goal.bare.tokens)}", measure.text, value_type=measure.type)
-    elif s.object.words[-1] == "pregnant":
-        yield s.propose(relations.IS, s.object)
+        yield s.propose(
+            f"progress in {attribute_words(goal.bare.tokens)}", measure.text, value_type=measure.type
+        )
 
 
 def _is_score(measure: Measure) -> bool:
@@ -109,7 +140,9 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
     elif preposition in ("in", "on") and sense == "club" and (part.has_name or part.first in ("a", "the")):
         yield s.propose(relations.MEMBER_OF, part)
     elif s.is_about_now or "still" in s.clause.words or s.clause.tense == "perfect" or s.clause.no_longer:
-        if (preposition == "in" and (s.is_place(part) or (part.is_name and not sense))) or (sense == "dwelling" and s.after("in").is_name):
+        if (preposition == "in" and (s.is_place(part) or (part.is_name and not sense))) or (
+            sense == "dwelling" and s.after("in").is_name
+        ):
             if not s.after("for", "on", "until") or s.clause.tense == "perfect":
                 named = (other for other in s.parts if other.preposition == "in" and other.is_name)
                 yield s.propose(relations.LIVES_IN, next(named, part))
@@ -118,7 +151,7 @@ def _whereabouts(s: Statement, part: Phrase) -> Proposals:
         elif preposition == "with" and part.is_name and s.topic != "Work":
             banked = s.topic == "Money"
             yield s.propose(relations.BANKS_WITH if banked else relations.USES, part)
-        elif preposition in ("at", "with") and part.is_name:
+        elif preposition in ("at", "with") and (part.is_name or (part.name and "called" in part.words)):
             yield from tie_to(s, part)
 
 
@@ -134,7 +167,9 @@ def _standing_at(s: Statement, measure: Measure, part: Phrase) -> Proposals:
     elif measure.type == "money" and not measure.of and s.after("on"):
         attribute = "pay"
     else:
-        before = Phrase.of(token for token in part.tokens if token.is_noun and token.start < measure.phrase.tokens[0].start)
+        before = Phrase.of(
+            token for token in part.tokens if token.is_noun and token.start < measure.phrase.tokens[0].start
+        )
         about = measure.of or before or s.after("in", "of").bare
         attribute = attribute_words(about.core.tokens[-2:]) or ("dose" if DOSE.search(measure.text) else "")
     if attribute or measure.type not in ("duration", "number"):
@@ -161,6 +196,8 @@ def thing_has_value(s: Statement) -> Proposals:
         yield from _measured(s, slot, linking)
     elif s.verb == "be" or s.clause.passive:
         yield from _identified(s, slot)
+    elif s.verb in ("meet", "rehearse", "train", "gather") and s.is_concrete(place := s.after("at", "in")):
+        yield s.propose(f"{slot.attribute} location", place, subject=slot.owner, value_type="place")
     elif s.sense == "use" or s.verb == "run":
         if (tool := s.object or s.after("on")).is_name:
             yield s.propose("runs on", tool)
@@ -168,7 +205,9 @@ def thing_has_value(s: Statement) -> Proposals:
 
 def _is_ours(s: Statement, phrase: Phrase) -> bool:
     """Whether the thing belongs to someone's life, and not to the world at large."""
-    owned = phrase.is_own or any(token.tag == "POS" for token in phrase.tokens) or phrase.first in ("his", "her")
+    owned = (
+        phrase.is_own or any(token.tag == "POS" for token in phrase.tokens) or phrase.first in ("his", "her")
+    )
     return phrase.is_own or s.sentence.is_intimate or s.is_about_now or s.is_personal(0.15 if owned else 0.08)
 
 
@@ -201,30 +240,52 @@ def _identified(s: Statement, slot: Slot) -> Proposals:
     named = s.verb in ("call", "name")
     dated = next((part for part in s.parts[: 1 + bool(s.object)] if part.is_date), None)
     if dated and (not s.object or s.object.words in (["due"], ["set"])) and s.clause.tense == "present":
-        if dated.tokens[-1].date and dated.tokens[-1].date.relation in ("on", "between") and dated.first != "today" and not dated.tokens[-1].date.approximate:
+        if (
+            dated.tokens[-1].date
+            and dated.tokens[-1].date.relation in ("on", "between")
+            and dated.first != "today"
+            and not dated.tokens[-1].date.approximate
+        ):
             yield s.fill(slot, dated)
-    elif s.verb != "be" and not named and s.verb not in ("keep", "store", "host", "provide", "hold", "park", "insure"):
+    elif (
+        s.verb != "be"
+        and not named
+        and s.verb not in ("keep", "store", "host", "provide", "hold", "park", "insure")
+    ):
         return
     elif s.subject.kind == "named":
         if s.object.is_own and (role := s.slot(s.object.core)) and s.noun_sense(s.object) != "relative":
             yield s.fill(role, phrase.core)
     elif value.is_name or (value.name and value.first in ("a", "an")):
-        yield s.fill(slot, value.name)
-    elif value.first in ("a", "an") and value.model and listed_noun(slot.attribute) in ("vehicle", "phone", "computer"):
+        yield s.fill(slot.in_singular(), value.name)
+    elif (
+        value.first in ("a", "an")
+        and value.model
+        and listed_noun(slot.attribute) in ("vehicle", "phone", "computer")
+    ):
         yield s.fill(slot, value.model)
     elif slot.attribute == "home" and s.after("in").is_name:
         yield s.fill(slot, s.after("in"))
-    elif "favourite" in phrase.words or "favorite" in phrase.words or (phrase.is_own and phrase.head in ("goal", "job", "title", "address")):
-        if s.parts and not s.words_after_verb().is_vague or s.object.tokens[-1:] and len(s.object.tokens) < 3:
+    elif (
+        "favourite" in phrase.words
+        or "favorite" in phrase.words
+        or (phrase.is_own and phrase.head in ("goal", "job", "title", "address"))
+    ):
+        if (s.parts and not s.words_after_verb().is_vague) or (s.object.tokens[-1:] and len(s.object.tokens) < 3):
             yield s.fill(slot, s.words_after_verb())
     elif not s.object and s.parts and s.parts[0].preposition in _PLACING and s.is_concrete(s.parts[0]):
         place = s.parts[0]
         if place.is_name:
-            yield s.propose(f"{slot.attribute} location", place, subject=slot.owner)
+            yield s.propose(f"{slot.attribute} location", place, subject=slot.owner, value_type="place")
         elif (phrase.is_own or s.is_about_now) and place.tokens[0].tag in ("DT", "PRP$"):
             where = f"{place.preposition} {place.text}"
             yield s.propose(f"keeps {slot.attribute}", where, value_type="location", subject=slot.owner)
-    elif s.object.head and s.clause.subject.first != "it" and s.is_concrete(s.object) and (s.is_about_now or "new" in phrase.words or "current" in phrase.words):
+    elif (
+        s.object.head
+        and s.clause.subject.first != "it"
+        and s.is_concrete(s.object)
+        and (s.is_about_now or "new" in phrase.words or "current" in phrase.words)
+    ):
         yield s.fill(slot, s.object)
 
 
@@ -240,11 +301,15 @@ def role_is(s: Statement) -> Proposals:
     if not (s.verb in ("be", "call", "name") and s.is_current and name.is_name and not phrase.name):
         return
     sense, role = s.noun_sense(phrase), s.people.role_name(phrase)
-    if not role or sense not in (*PEOPLE, "pet") or s.noun_sense(name) in ("language", "diet", "job", "character"):
+    if (
+        not role
+        or sense not in (*PEOPLE, "pet")
+        or s.noun_sense(name) in ("language", "diet", "job", "character")
+    ):
         return
     if s.people.could_be_person(name.core) or sense in ("relative", "pet"):
         yield s.propose(relations.ROLE, role, subject=name.core.text)
     if sense == "pet":
         yield s.propose(relations.HAS_PET, name.core, subject=s.people.speaker.name)
     elif sense != "relative" and (slot := s.slot(phrase)):
-        yield s.fill(slot, name.core)
+        yield s.fill(slot.in_singular(), name.core)

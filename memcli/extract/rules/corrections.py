@@ -57,4 +57,6 @@ def as_correction(proposal: Proposal) -> Proposal:
 def _is_alike(new: str, old: str) -> bool:
     if new == "name":
         return old in _NAMES
-    return new == old or (new == "number" and old in ("count", "quantity", "money", "age", "duration", "percent"))
+    return new == old or (
+        new == "number" and old in ("count", "quantity", "money", "age", "duration", "percent")
+    )

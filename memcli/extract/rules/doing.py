@@ -24,6 +24,7 @@ _LOOSE = word_set("different new more ones them those these total other whole")
 _MEASURED_BY_VERB = {"weigh": "weight", "earn": "pay"}
 _PROVIDING = word_set("from through via on at with for")
 _SHIFTS = word_set("nights days weekends evenings mornings earlies lates")
+_COMMUTING = word_set("cycle bike walk drive run take get catch")
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
 
 
@@ -32,7 +33,12 @@ def common_relation(s: Statement) -> Proposals:
     lasting = s.is_current or (s.clause.tense == "perfect" and s.sense in ("reside", "work", "like"))
     if not lasting:
         return
-    if s.sense == "reside" or (s.verb == "rent" and s.noun_sense(s.object) == "dwelling"):
+    if [token.word for token in s.clause.rest[-4:] if token.word in ("to", "work")] == [
+        "to",
+        "work",
+    ] and s.verb in _COMMUTING:
+        yield s.propose("commute", s.object if s.verb in ("take", "get", "catch") else ing_form(s.verb))
+    elif s.sense == "reside" or (s.verb == "rent" and s.noun_sense(s.object) == "dwelling"):
         yield from _residence(s)
     elif s.sense == "work" or (s.verb == "do" and s.object.head in _SHIFTS):
         yield from _work(s)
@@ -49,10 +55,14 @@ def common_relation(s: Statement) -> Proposals:
 
 
 def _residence(s: Statement) -> Proposals:
-    places = [p for p in s.parts if p.preposition.endswith(("in", "at", "on", "near", "outside", "of")) and not p.is_date]
+    places = [
+        p
+        for p in s.parts
+        if p.preposition.endswith(("in", "at", "on", "near", "outside", "of")) and not p.is_date
+    ]
     places = [place for place in places if place.is_name or s.is_concrete(place)]
     place = next((p for p in places if p.is_name), places[0] if places else s.object)
-    if "there" in s.clause.words and not places:
+    if ("there" in s.clause.words or s.clause.opener == "where") and not places:
         place = s.people.place_before(s.clause.group[0])
     if place and (place.has_name or s.is_place(place) or place.tokens[0].tag == "CD"):
         yield s.propose(relations.LIVES_IN, place)
@@ -64,7 +74,11 @@ def _residence(s: Statement) -> Proposals:
 
 def _work(s: Statement) -> Proposals:
     employer = next(
-        (p for p in s.parts if p.preposition in ("at", "for", "by") and not p.is_date and not leading_measure(p)),
+        (
+            p
+            for p in s.parts
+            if p.preposition in ("at", "for", "by") and not p.is_date and not leading_measure(p)
+        ),
         Phrase(),
     )
     if not employer.has_name and s.noun_sense(employer) not in ("company", "school", "bank"):
@@ -73,9 +87,16 @@ def _work(s: Statement) -> Proposals:
         return
     yield from employment(s, employer, s.after("as"))
     project = s.after("on")
-    if s.is_concrete(project) and not leading_measure(project) and project.tokens[0].tag != "VBG" and s.is_personal(0.03):
+    if (
+        s.is_concrete(project)
+        and not leading_measure(project)
+        and project.tokens[0].tag != "VBG"
+        and s.is_personal(0.03)
+    ):
         yield s.propose(relations.WORKS_ON, s.words_after_verb(project, short=True))
-    way = next((t for t in s.clause.rest[:3] if t.word in _SHIFTS | {"remotely", "part-time", "full-time"}), None)
+    way = next(
+        (t for t in s.clause.rest[:3] if t.word in _SHIFTS | {"remotely", "part-time", "full-time"}), None
+    )
     if way and not s.measures:
         yield s.propose("works", Phrase.of([way]))
     elif s.after("from").head == "home" and not s.measures:
@@ -84,7 +105,11 @@ def _work(s: Statement) -> Proposals:
 
 def _taste(s: Statement) -> Proposals:
     liked = s.words_after_verb(s.object) if s.object else Phrase()
-    if not s.is_concrete(liked) or liked.first in ("all", "this", "their", "its") or liked.tokens[0].tag == "W":
+    if (
+        not s.is_concrete(liked)
+        or liked.first in ("all", "this", "their", "its")
+        or liked.tokens[0].tag == "W"
+    ):
         return
     if s.clause.progressive and (liked.is_own or (s.clause.tense == "present" and not liked.has_name)):
         return
@@ -102,7 +127,16 @@ def _study(s: Statement) -> Proposals:
         return
     school = s.after("at", "to") or (s.object if s.verb == "attend" else Phrase())
     schooled = s.sense == "study" or s.verb == "attend" or s.is_of_child
-    if school and (s.noun_sense(school) == "school" or (schooled and school.has_name and school.tokens[0].tag == "NNP" and not s.clause.progressive and s.noun_sense(school) not in ("club", "gym"))):
+    if school and (
+        s.noun_sense(school) == "school"
+        or (
+            schooled
+            and school.has_name
+            and school.tokens[0].tag == "NNP"
+            and not s.clause.progressive
+            and s.noun_sense(school) not in ("club", "gym")
+        )
+    ):
         if school.has_name:
             yield s.propose(relations.STUDIES_AT, school)
     elif school.has_name and s.noun_sense(school) in ("club", "gym") and not s.clause.progressive:
@@ -123,7 +157,9 @@ def _possession(s: Statement) -> Proposals:
     sense = s.noun_sense(thing)
     counted = leading_measure(thing)
     if thing.head in ("job", "role", "position") and s.after("at", "with", "as"):
-        yield from employment(s, s.after("at", "with"), s.after("as"), "begins" if "new" in thing.words else None)
+        yield from employment(
+            s, s.after("at", "with"), s.after("as"), "begins" if "new" in thing.words else None
+        )
     elif sense == "condition":
         yield s.propose(relations.CONDITION, thing)
     elif sense == "pet" and not thing.name and not s.people.appositions and not counted:
@@ -132,7 +168,12 @@ def _possession(s: Statement) -> Proposals:
         yield s.propose(RELATION_OF_SENSE[sense], thing.name)
     elif s.is_ahead and not any(measure.type == "weekday" for measure in s.measures):
         yield s.propose("has", s.words_after_verb(thing), kind="plan")
-    elif not s.measures and sense != "occasion" and thing.first not in ("more", "less", "enough") and s.is_personal(0.03):
+    elif (
+        not s.measures
+        and sense != "occasion"
+        and thing.first not in ("more", "less", "enough")
+        and s.is_personal(0.03)
+    ):
         yield s.propose(relations.HAS, s.words_after_verb(thing))
 
 
@@ -143,7 +184,11 @@ def _tool(s: Statement, tool: Phrase) -> Proposals:
         yield s.propose(RELATION_OF_SENSE[sense], tool.name)
     elif tool.is_name and purpose and not purpose.is_vague and len(purpose.tokens) < 5:
         about = attribute_words(purpose.bare.tokens)
-        yield s.propose(about if purpose.preposition == "as" else f"uses for {about}", tool, previous=s.after("instead of"))
+        yield s.propose(
+            about if purpose.preposition == "as" else f"uses for {about}",
+            tool,
+            previous=s.after("instead of"),
+        )
     elif tool.has_name or s.is_personal(0.02):
         yield s.propose(relations.USES, tool, previous=s.after("instead of"))
 
@@ -155,24 +200,42 @@ def _by_object(s: Statement) -> Proposals:
         "bank": (relations.BANKS_WITH, s.after("with", "at")),
         "report": (relations.REPORTS_TO, s.after("to")),
         "belong": (relations.MEMBER_OF, s.after("to")),
-        "come": (relations.COMES_FROM, s.after("from") if s.after("from").is_name and not s.clause.progressive else Phrase()),
+        "come": (
+            relations.COMES_FROM,
+            s.after("from") if s.after("from").is_name and not s.clause.progressive else Phrase(),
+        ),
         "suffer": (relations.CONDITION, s.after("from", "with")),
         "date": (relations.PARTNER, thing),
     }
     if s.verb in linked and s.is_concrete(linked[s.verb][1]):
         relation, value = linked[s.verb]
         yield s.propose(relation, value.name or value)
-    elif s.verb == "drive" and (s.clause.progressive and s.is_dated and not s.is_about_now or "rental" in thing.words):
+    elif s.verb == "drive" and (
+        (s.clause.progressive and s.is_dated and not s.is_about_now) or "rental" in thing.words
+    ):
         return
     elif s.verb == "drive" and thing and (thing.name or s.noun_sense(thing) == "vehicle"):
         if not (thing.is_name and s.people.is_person(thing.bare) and thing.first not in ("a", "an", "the")):
             yield s.propose(relations.DRIVES, thing.model or thing, value_type="thing")
-    elif s.sense == "keep" and s.is_concrete(thing := s.implied_object or thing) and (place := s.after("in", "on", "under", "at", "inside", "behind", "above")):
+    elif (
+        s.sense == "keep"
+        and s.is_concrete(thing := s.implied_object or thing)
+        and (place := s.after("in", "on", "under", "at", "inside", "behind", "above"))
+    ):
         if s.is_concrete(place) and (place.has_name or place.tokens[0].tag in ("DT", "PRP$")):
             where = f"{place.preposition} {s.words_after_verb(place).text}"
             yield s.propose(f"keeps {attribute_words(thing.bare.tokens)}", where, value_type="location")
     elif s.is_concrete(thing) and not leading_measure(thing):
-        fits = {"take": "medicine", "speak": "language", "eat": "diet", "follow": "diet", "do": "hobby", "play": "hobby", "practise": "hobby", "practice": "hobby"}
+        fits = {
+            "take": "medicine",
+            "speak": "language",
+            "eat": "diet",
+            "follow": "diet",
+            "do": "hobby",
+            "play": "hobby",
+            "practise": "hobby",
+            "practice": "hobby",
+        }
         for item in thing.items() if s.verb in fits else ():
             if s.senses.could_be(item, fits[s.verb]):
                 yield s.propose(RELATION_OF_SENSE.get(fits[s.verb], relations.SPEAKS), item)
@@ -186,7 +249,11 @@ def service(s: Statement) -> Proposals:
     money = next((measure for measure in s.measures if measure.type == "money"), None)
     if s.verb == "pay" and s.object.first == "me" and money:
         yield s.fill_measure(Slot(me, "pay"), money)
-    elif s.verb in ("do", "handle", "manage", "supply", "provide", "cut") and s.object.is_own and not s.clause.progressive:
+    elif (
+        s.verb in ("do", "handle", "manage", "supply", "provide", "cut")
+        and s.object.is_own
+        and not s.clause.progressive
+    ):
         if s.subject and s.subject.phrase.has_name and (slot := s.slot(s.object)):
             yield s.fill(slot, s.subject.phrase.name or s.subject.phrase)
 
@@ -208,7 +275,9 @@ def provider(s: Statement) -> Proposals:
         verb = "gets" if source.preposition == "from" and s.object else third_person(s.verb)
         words = (verb, s.particle, attribute_words(s.object.bare.core.tokens), source.preposition)
         if s.is_personal(0.08):
-            yield s.propose(" ".join(dict.fromkeys(filter(None, words))), source, previous=s.after("instead of"))
+            yield s.propose(
+                " ".join(dict.fromkeys(filter(None, words))), source, previous=s.after("instead of")
+            )
 
 
 def measured_state(s: Statement) -> Proposals:
@@ -216,7 +285,12 @@ def measured_state(s: Statement) -> Proposals:
     tally = s.clause.tense == "perfect" or (s.clause.tense == "past" and bool(_TALLIES & s.clause.words))
     tally = tally or (s.sense == "amount" and s.verb != "come" and bool(s.object))
     needed = s.verb == "need" and s.object.first[:1].isdigit() and s.is_personal(0.05)
-    if (s.sense in ("talk", *_TASTES) and not needed) or s.clause.negated or not s.parts or not (s.is_current or tally):
+    if (
+        (s.sense in ("talk", *_TASTES) and not needed)
+        or s.clause.negated
+        or not s.parts
+        or not (s.is_current or tally)
+    ):
         return
     seen: set[str] = set()
     for measure in s.measures:
@@ -227,7 +301,9 @@ def measured_state(s: Statement) -> Proposals:
             continue
         if measure.type in seen or (seen and not scheduled) or (measure.type == "routine" and seen):
             continue
-        if (seen & {"quantity", "count", "money"}) or (measure.type == "number" and not _stands_alone(s, measure)):
+        if (seen & {"quantity", "count", "money"}) or (
+            measure.type == "number" and not _stands_alone(s, measure)
+        ):
             continue
         if not scheduled and not _is_central(s, measure):
             continue
@@ -257,19 +333,28 @@ def _is_central(s: Statement, measure: Measure) -> bool:
         return False
     if s.object and s.object.is_vague and not s.implied_object and not leading_measure(s.object):
         return False
-    return any(measure.phrase.tokens[0] in part.tokens for part in s.parts[: reach + (measure.type == "duration")])
+    return any(
+        measure.phrase.tokens[0] in part.tokens for part in s.parts[: reach + (measure.type == "duration")]
+    )
 
 
 def _stands_alone(s: Statement, measure: Measure) -> bool:
     """Whether a bare number is what the clause is about, and not part of a name or a year."""
-    return measure.phrase.tokens[-1] in s.words_after_verb().tokens[:4] and not (measure.of and measure.phrase.tokens[0].tag == "CD")
+    return measure.phrase.tokens[-1] in s.words_after_verb().tokens[:4] and not (
+        measure.of and measure.phrase.tokens[0].tag == "CD"
+    )
 
 
 def _measured_attribute(s: Statement, measure: Measure) -> str:
     if s.verb in _MEASURED_BY_VERB or (s.verb == "make" and measure.type == "money"):
         return _MEASURED_BY_VERB.get(s.verb, "pay")
     clause = s.clause
-    ongoing = s.is_current and not (measure.type == "duration" and clause.tense == "perfect" and "for" in clause.words and " a " not in measure.text)
+    ongoing = s.is_current and not (
+        measure.type == "duration"
+        and clause.tense == "perfect"
+        and "for" in clause.words
+        and " a " not in measure.text
+    )
     if ongoing:
         verb = third_person("have" if s.verb == "own" else s.verb)
     else:
@@ -292,13 +377,20 @@ def _measured_thing(s: Statement, measure: Measure) -> Phrase:
     if s.object and (named := [a.name for a in s.people.appositions if a.name.tokens[0] in s.object.tokens]):
         return named[0]
     for part in s.parts:
-        own = [token for token in part.tokens if not any(token in other.phrase.tokens for other in s.measures)]
+        own = [
+            token for token in part.tokens if not any(token in other.phrase.tokens for other in s.measures)
+        ]
         rest = Phrase.of(own, part.preposition)
         if part.preposition in ("as", "for") and part.head.endswith(("weeks", "months", "years")):
             continue
         if part.preposition == "as" or (s.sense == "work" and part.preposition in ("at", "for")):
             break
-        if rest and not rest.is_date and not rest.core.is_vague and rest.first not in ("each", "every", "about"):
+        if (
+            rest
+            and not rest.is_date
+            and not rest.core.is_vague
+            and rest.first not in ("each", "every", "about")
+        ):
             return rest
     return Phrase()
 
@@ -310,7 +402,12 @@ def habit(s: Statement) -> Proposals:
     passing = clause.progressive and clause.tense == "present" and not stated
     if (not clause.subject and not clause.shares and clause.group[0].tag == "VBG") or s.object.first == "it":
         return
-    if not s.is_current or s.sense in ("talk", "amount", *_TASTES) or clause.passive or s.verb in ("be", "have", "do", "get", "make", "try"):
+    if (
+        not s.is_current
+        or s.sense in ("talk", "amount", *_TASTES)
+        or clause.passive
+        or s.verb in ("be", "have", "do", "get", "make", "try")
+    ):
         return
     value = s.words_after_verb()
     if not value and stated and s.verb not in ("go", "come", "work", "live"):
@@ -323,14 +420,24 @@ def habit(s: Statement) -> Proposals:
 
 def event(s: Statement) -> Proposals:
     clause = s.clause
-    if clause.tense == "present" or s.sense == "talk" or s.verb == "be" or clause.negated or "always" in clause.words:
+    if (
+        clause.tense == "present"
+        or s.sense == "talk"
+        or s.verb == "be"
+        or clause.negated
+        or "always" in clause.words
+    ):
         return
     if clause.progressive and not (s.is_dated and "done" in clause.phases):
         return
-    value = s.implied_object if s.implied_object and (s.is_dated or s.sense == "acquire") else s.words_after_verb()
+    value = (
+        s.implied_object
+        if s.implied_object and (s.is_dated or s.sense == "acquire")
+        else s.words_after_verb()
+    )
     if s.implied_object and value is not s.implied_object:
         return
-    if (value or s.parts and not s.is_dated) and not s.is_concrete(value):
+    if (value or (s.parts and not s.is_dated)) and not s.is_concrete(value):
         return
     if not value and clause.opener in ("which", "that") and not clause.relative:
         return
@@ -342,7 +449,11 @@ def event(s: Statement) -> Proposals:
         verb = past_form(s.verb) if not clause.main.word.endswith("ed") else clause.main.word
         if clause.passive:
             verb = f"{'got' if 'got' in clause.group_words else 'was'} {clause.main.word}"
-        stranded = s.clause.rest[0].word if value is s.clause.gap and s.clause.rest and s.clause.rest[0].word == "to" else ""
+        stranded = (
+            s.clause.rest[0].word
+            if value is s.clause.gap and s.clause.rest and s.clause.rest[0].word == "to"
+            else ""
+        )
         words = f"{verb} {stranded}" if stranded else _verb_words(s, verb, value)
         yield s.propose(words, value, kind="event", effect="holds")
 
@@ -358,7 +469,7 @@ def plan(s: Statement) -> Proposals:
     if s.verb == "plan":
         yield from planned_thing(s)
         return
-    if not value or s.sense == "talk" or not s.is_concrete(value) or s.verb == "be" and not s.is_dated:
+    if not value or s.sense == "talk" or not s.is_concrete(value) or (s.verb == "be" and not s.is_dated):
         return
     dropped = clause.negated or "drop" in clause.phases
     if dropped and s.subject and s.subject.kind != "speaker":
@@ -379,5 +490,7 @@ def planned_thing(s: Statement) -> Proposals:
     against = s.after("against")
     if s.verb == "decide" and against and not against.is_vague:
         yield s.propose(relations.PLANS, against, effect="ends")
-    elif s.verb == "plan" and s.is_current and s.is_concrete(s.object) and listed_noun(s.object.head) != "talk":
+    elif (
+        s.verb == "plan" and s.is_current and s.is_concrete(s.object) and listed_noun(s.object.head) != "talk"
+    ):
         yield s.propose("is planning", s.words_after_verb(s.object), kind="plan")

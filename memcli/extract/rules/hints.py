@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memcli.extract import relations
-from memcli.extract.clauses import Clause
 from memcli.extract.english import word_set
 from memcli.extract.people import People, name_runs
 from memcli.extract.phrases import Phrase, spell
@@ -15,7 +14,12 @@ from memcli.extract.senses import Senses
 from memcli.extract.tokens import Token
 from memcli.records import Effect
 
-_RELATIONS = {"home": relations.LIVES_IN, "job": relations.WORKS_AT, "ex-job": relations.WORKS_AT, "car": relations.DRIVES}
+_RELATIONS = {
+    "home": relations.LIVES_IN,
+    "job": relations.WORKS_AT,
+    "ex-job": relations.WORKS_AT,
+    "car": relations.DRIVES,
+}
 _BEFORE_NAME = {
     "home": word_set("in to of is call made"),
     "job": word_set("at with to"),
@@ -27,7 +31,13 @@ _PAUSES = word_set(", ; : - ! ...")
 
 def hinted(s: Statement) -> Proposals:
     """For a clause that the rules found no state in."""
-    if s.clause.negated or s.clause.phases or s.is_ahead or (s.subject and s.subject.kind == "named"):
+    if (
+        s.clause.negated
+        or s.clause.phases
+        or s.is_ahead
+        or s.sense == "stop"
+        or (s.subject and s.subject.kind == "named")
+    ):
         return
     if not s.subject and s.clause.subject.first in ("he", "she", "they", "you"):
         return
@@ -36,9 +46,14 @@ def hinted(s: Statement) -> Proposals:
     for start, end in name_runs(tokens):
         before = tokens[start - 1].word if start else ""
         name = Phrase.of(tokens[start:end])
-        if not any(before in words for words in _BEFORE_NAME.values()) or name.tokens[0] in s.clause.subject.tokens[:1]:
+        if (
+            not any(before in words for words in _BEFORE_NAME.values())
+            or name.tokens[0] in s.clause.subject.tokens[:1]
+        ):
             continue
-        hint = s.senses.hint(f"{spell(_since_pause(tokens[:start]))} X {spell(_until_pause(tokens[end:]))}".strip())
+        hint = s.senses.hint(
+            f"{spell(_since_pause(tokens[:start]))} X {spell(_until_pause(tokens[end:]))}".strip()
+        )
         if hint in _RELATIONS and before in _BEFORE_NAME[hint] and _may_be(s, name, hint):
             effect: Effect = "ends" if hint == "ex-job" else "begins" if s.clause.tense == "past" else "holds"
             yield s.propose(_RELATIONS[hint], name, subject=subject.name, effect=effect)
@@ -47,7 +62,11 @@ def hinted(s: Statement) -> Proposals:
 
 def hinted_by_fragment(sentence: Sentence, people: People, senses: Senses) -> Proposals:
     """The same for words without a verb: "First week at Acme done"."""
-    if not sentence.clauses and "?" not in sentence.words and not {"if", "not", "no", "maybe"} & sentence.words:
+    if (
+        not sentence.clauses
+        and "?" not in sentence.words
+        and not {"if", "not", "no", "maybe"} & sentence.words
+    ):
         yield from hinted(Statement.of_fragment(sentence, sentence.tokens, people, senses))
 
 

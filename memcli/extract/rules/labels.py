@@ -31,8 +31,11 @@ def labelled(sentence: Sentence, people: People, senses: Senses) -> Proposals:
 def _line(s: Statement) -> Proposals:
     """A jotting such as "Rent: £900 -> £950" or "new dentist - Dr Oak"."""
     tokens = s.clause.rest
-    cut = next((i for i, t in enumerate(tokens) if i and (t.word in _SEPARATORS or t.tag == "CD")), 0)
-    label = Phrase.of(token for token in tokens[:cut] if not token.date and token.tag not in ("UH", ".", "RB"))
+    cuts = [i for i, token in enumerate(tokens) if i and token.word in _SEPARATORS]
+    cut = cuts[0] if cuts else next((i for i, token in enumerate(tokens) if i and token.tag == "CD"), 0)
+    label = Phrase.of(
+        token for token in tokens[:cut] if not token.date and token.tag not in ("UH", ".", "RB")
+    )
     if not label.head or len(label.tokens) > _LONGEST_LABEL or not (slot := s.slot(label)):
         return
     rest = [token for token in tokens[cut:] if token.word not in _SEPARATORS and token.word not in ".!"]
@@ -43,7 +46,11 @@ def _line(s: Statement) -> Proposals:
         return
     effect = "begins" if old else "holds"
     separated = tokens[cut].word in _SEPARATORS
-    if label.head != "address" and (measure := leading_measure(new)) and (separated or measure.type not in ("number", "count") or label.head in _LABELS):
+    if (
+        label.head != "address"
+        and (measure := leading_measure(new))
+        and (separated or measure.type not in ("number", "count") or label.head in _LABELS)
+    ):
         yield s.fill_measure(slot, measure, effect=effect, previous=old)
     elif separated and (new.is_name or new.is_date or label.head == "address"):
         if announced or match_relation(slot.attribute) or listed_noun(label.head) == "carer" or new.is_date:
@@ -59,12 +66,20 @@ def _in_passing(sentence: Sentence, measure: Measure, people: People, senses: Se
         return
     clause = next((clause for clause in sentence.clauses if tokens[link] in clause.tokens), None)
     start = noun_phrase_start(tokens, link)
-    while start > 1 and tokens[start - 1].tag in ("IN", "TO") and not _LABELS & {t.word for t in tokens[start:link]}:
+    while (
+        start > 1
+        and tokens[start - 1].tag in ("IN", "TO")
+        and not _LABELS & {t.word for t in tokens[start:link]}
+    ):
         start = noun_phrase_start(tokens, start - 1)
     label = Phrase.of(tokens[start:link])
     if not clause or clause.mood == "supposed" or not _LABELS & set(label.core.words):
         return
-    if label.is_own or (label.first in ("a", "an") and clause.mood != "asked" and clause.words & FIRST_PERSON):
-        s = Statement.of_fragment(sentence, tokens[start : tokens.index(measure.phrase.tokens[-1]) + 1], people, senses)
+    if label.is_own or (
+        label.first in ("a", "an") and clause.mood != "asked" and clause.words & FIRST_PERSON
+    ):
+        s = Statement.of_fragment(
+            sentence, tokens[start : tokens.index(measure.phrase.tokens[-1]) + 1], people, senses
+        )
         if (slot := s.slot(label.core)) and not {"previous", "old", "former"} & set(label.words):
             yield s.fill_measure(slot, measure)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile, zip_longest
 
@@ -17,7 +17,7 @@ from memcli.extract.phrases import Phrase, parts_after_verb
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
 from memcli.extract.relations import Relation, match_relation
-from memcli.extract.senses import Senses, listed_verb
+from memcli.extract.senses import Senses, listed_noun, listed_verb
 from memcli.extract.tokens import Token
 from memcli.records import ClaimKind, Effect
 
@@ -56,6 +56,11 @@ class Slot:
     owner: str
     attribute: str
 
+    def in_singular(self) -> Slot:
+        """ "Switched banks" speaks of the bank."""
+        one = self.attribute.removesuffix("s")
+        return Slot(self.owner, one) if listed_noun(one) or match_relation(one) else self
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -66,7 +71,9 @@ class Statement:
     senses: Senses
 
     @classmethod
-    def of_fragment(cls, sentence: Sentence, tokens: Sequence[Token], people: People, senses: Senses) -> Statement:
+    def of_fragment(
+        cls, sentence: Sentence, tokens: Sequence[Token], people: People, senses: Senses
+    ) -> Statement:
         """Words without a verb, read as if they followed "I am"."""
         verb = Token("", "am", tokens[0].start, tokens[0].start, "VBP")
         return cls(sentence, Clause([verb], rest=list(tokens)), people.speaker, people, senses)
@@ -129,7 +136,9 @@ class Statement:
     def after(self, *prepositions: str, dates: bool = False) -> Phrase:
         """The first phrase that one of these prepositions introduces."""
         for part in self.parts:
-            introduced = part.preposition in prepositions or part.preposition.rpartition(" ")[2] in prepositions
+            introduced = (
+                part.preposition in prepositions or part.preposition.rpartition(" ")[2] in prepositions
+            )
             if introduced and (dates or not part.is_date):
                 return part
         return Phrase()
@@ -157,13 +166,20 @@ class Statement:
     @property
     def is_of_child(self) -> bool:
         """Whether somewhere that the subject goes every day is more likely a school than an employer."""
-        return bool(self.sentence.words & _SCHOOLING) and not self.sentence.words & {"job", "work", "works", "teaches"}
+        return bool(self.sentence.words & _SCHOOLING) and not self.sentence.words & {
+            "job",
+            "work",
+            "works",
+            "teaches",
+        }
 
     @property
     def is_ahead(self) -> bool:
         """Whether it names a day that is still to come."""
         tokens = (*self.clause.lead, *(token for part in self.parts for token in part.tokens))
-        starts = (token.date.anchor.start for token in tokens if token.date and token.date.relation != "until")
+        starts = (
+            token.date.anchor.start for token in tokens if token.date and token.date.relation != "until"
+        )
         return any(start and start > self.sentence.said.date() for start in starts)
 
     @property
@@ -172,7 +188,9 @@ class Statement:
         clause = self.clause
         if {"begins", "ends", "used to"} & set(clause.phases):
             return True
-        return clause.tense == "present" or (clause.tense == "perfect" and (clause.progressive or clause.verb == "be"))
+        return clause.tense == "present" or (
+            clause.tense == "perfect" and (clause.progressive or clause.verb == "be")
+        )
 
     def is_personal(self, benefit: float = 0.0) -> bool:
         return self.senses.is_personal(self.sentence.text, benefit)
@@ -208,7 +226,12 @@ class Statement:
             return Phrase()
         start, end = kept[0].tokens[0].start, kept[-1].tokens[-1].end
         tokens = [token for token in self.clause.rest if start <= token.start < end]
-        if len(tokens) > 3 and tokens[-1].tag == "VBN" and kept[-1] is not self.parts[-1] and kept[-1].preposition:
+        if (
+            len(tokens) > 3
+            and tokens[-1].tag == "VBN"
+            and kept[-1] is not self.parts[-1]
+            and kept[-1].preposition
+        ):
             tokens.pop()
         return Phrase.of(tokens[: _LONGEST_VALUE + 4], kept[0].preposition)
 
@@ -216,7 +239,9 @@ class Statement:
         """Reads "my rent", "Ann's rent", "the Apollo budget" and "the budget for Apollo"."""
         owner, rest = self.people.owner(phrase)
         noun = rest.core
-        if not owner or not noun or noun.is_vague or noun.first in ARTICLES or self.noun_sense(noun) == "talk":
+        if not owner or not noun or noun.is_vague or noun.first in ARTICLES:
+            return None
+        if sum(token.is_noun for token in noun.tokens) < 2 and self.noun_sense(noun) == "talk":
             return None
         subject, words = owner.name, list(noun.tokens)
         qualifier = Phrase(rest.tokens[len(noun.tokens) + 1 :]).core
@@ -224,7 +249,9 @@ class Statement:
         if qualifier.has_name and not phrase.is_own and qualifier.bare.tokens[0].tag == "NNP":
             subject = qualifier.bare.text
         elif qualifier and not qualifier.is_vague and not qualifier.is_date:
-            words += [token for token in rest.tokens[len(noun.tokens) :][:6] if token.tag not in ("DT", "PRP$")]
+            words += [
+                token for token in rest.tokens[len(noun.tokens) :][:6] if token.tag not in ("DT", "PRP$")
+            ]
         elif named and phrase.first == "the" and words[: len(named)] == named and len(words) > len(named):
             subject, words = Phrase.of(named).text, words[len(named) :]
         attribute = attribute_words(words)
@@ -247,7 +274,12 @@ class Statement:
             value = _value_text(value)
         kind = kind or (relation.kind if relation else "state")
         effect = effect or self.effect
-        if effect == "begins" and kind == "set" and self.clause.opener in ("since", "when", "after") and not self.is_dated:
+        if (
+            effect == "begins"
+            and kind == "set"
+            and self.clause.opener in ("since", "when", "after")
+            and not self.is_dated
+        ):
             effect = "holds"  # "Since I took up chess" does not tell of anything new.
         tokens = self.clause.tokens
         own = [token for token in tokens if token.start >= self.clause.group[0].start]
@@ -264,7 +296,9 @@ class Statement:
             value_type=value_type or "text",
         )
 
-    def fill(self, slot: Slot, value: Phrase, *, effect: Effect | None = None, previous: Phrase | None = None) -> Proposal:
+    def fill(
+        self, slot: Slot, value: Phrase, *, effect: Effect | None = None, previous: Phrase | None = None
+    ) -> Proposal:
         """A value for a slot, which is a common relation if its name says so and the value is no measure."""
         if slot.attribute != "address" and (measure := leading_measure(value)):
             return self.fill_measure(slot, measure, effect=effect, previous=previous)
@@ -272,21 +306,34 @@ class Statement:
             weekday = value.words[-1].endswith("day") and len(value.tokens) == 1 and value.first != "today"
             attribute = qualified(slot.attribute, "weekday" if weekday else "date")
             value_type = "weekday" if weekday else "date"
-            return self.propose(attribute, value, effect=effect, previous=previous, value_type=value_type, subject=slot.owner)
+            return self.propose(
+                attribute, value, effect=effect, previous=previous, value_type=value_type, subject=slot.owner
+            )
         relation = match_relation(slot.attribute)
         attribute_or_relation = relation if relation and relation.kind == "state" else slot.attribute
-        return self.propose(attribute_or_relation, value, effect=effect, previous=previous, subject=slot.owner)
+        return self.propose(
+            attribute_or_relation, value, effect=effect, previous=previous, subject=slot.owner
+        )
 
-    def fill_measure(self, slot: Slot, measure: Measure, *, effect: Effect | None = None, previous: Phrase | None = None) -> Proposal:
+    def fill_measure(
+        self, slot: Slot, measure: Measure, *, effect: Effect | None = None, previous: Phrase | None = None
+    ) -> Proposal:
         value_type, words = value_type_of(measure), slot.attribute.split()
-        if ":" in measure.text and RECORDS & set(words):
+        if ":" in measure.text and RECORDS & set(slot.attribute.lower().split()):
             value_type = "duration"
-        attribute = "pay" if slot.attribute in ("salary", "wage", "wages") else qualified(slot.attribute, value_type)
+        attribute = (
+            "pay" if slot.attribute in ("salary", "wage", "wages") else qualified(slot.attribute, value_type)
+        )
         if DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
             attribute = f"takes {' '.join(medicine)}"
         old = leading_measure(previous) if previous else None
         return self.propose(
-            attribute, measure.text, effect=effect, previous=old.phrase if old else previous, value_type=value_type, subject=slot.owner
+            attribute,
+            measure.text,
+            effect=effect,
+            previous=old.phrase if old else previous,
+            value_type=value_type,
+            subject=slot.owner,
         )
 
     @property
@@ -305,7 +352,7 @@ class Statement:
             return "text"
         if relation and relation.entity:
             return relation.entity
-        if self.people.is_person(value.bare.core):
+        if len(value.bare.core.tokens) > 1 and self.people.is_person(value.bare.core):
             return "person"
         return _ENTITY_OF_SENSE.get(self.noun_sense(value), "name")
 

@@ -16,9 +16,12 @@ POSTINGS = {
     **dict.fromkeys(("plan", "tier", "tariff"), "plan"),
 }
 """Things that one is "on", one at a time, and the slot for each."""
-_LEARNERS = word_set("student pupil freshman sophomore junior senior undergrad undergraduate grader candidate")
+_LEARNERS = word_set(
+    "student pupil freshman sophomore junior senior undergrad undergraduate grader candidate"
+)
 _MEMBERS = word_set("member part")
 _VISITORS = word_set("fan regular patient customer client guest tourist visitor subscriber volunteer bit lot")
+_OFFICES = word_set("chair chairman chairwoman president secretary treasurer captain trustee")
 _FANS = word_set("fan lover enthusiast buff addict nerd")
 
 
@@ -32,9 +35,13 @@ def employment(
         yield s.propose(relations.WORKS_AS, job.bare.without(PASSING), effect=effect)
 
 
-def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, previous: Phrase | None = None) -> Proposals:
+def tie_to(
+    s: Statement, body: Phrase, effect: Effect | None = None, previous: Phrase | None = None
+) -> Proposals:
     """Joining or being at something, where its kind decides between work, study and membership."""
-    sense = s.noun_sense(body)
+    sense = s.noun_sense(
+        Phrase(body.tokens[: body.words.index("called")]) if "called" in body.words else body
+    )
     job = s.after("as")
     if sense == "club" and s.noun_sense(job) != "job":
         yield s.propose(relations.MEMBER_OF, body, effect=effect, previous=previous)
@@ -42,7 +49,9 @@ def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, previous: P
         yield s.propose("gym", body, effect=effect, previous=previous)
     elif sense == "dwelling" and body.is_name and s.subject and s.subject.kind != "speaker" and not job:
         yield s.propose(relations.LIVES_IN, body, effect=effect, previous=previous)
-    elif (sense == "school" or (s.is_of_child and body.is_name and s.subject and s.subject.kind != "speaker")) and not job:
+    elif (
+        sense == "school" or (s.is_of_child and body.is_name and s.subject and s.subject.kind != "speaker")
+    ) and not job:
         yield s.propose(relations.STUDIES_AT, body, effect=effect, previous=previous)
     elif s.verb in ("sign", "subscribe", "register", "enrol", "enroll") and not job:
         return
@@ -58,7 +67,7 @@ def describe_person(s: Statement, role: Phrase, effect: Effect | None = None) ->
     diet = next((token for token in core.tokens if listed_noun(token.word) == "diet"), None)
     if diet:
         yield s.propose(relations.DIET, Phrase.of([diet]), effect=effect)
-    elif not core.head or core.is_vague or core.is_name and not within and s.noun_sense(core) != "job":
+    elif not core.head or core.is_vague or (core.is_name and not within and s.noun_sense(core) != "job"):
         return
     elif core.head in _FANS:
         liked = within or Phrase.of(token for token in core.tokens[:-1] if token.is_noun)
@@ -69,7 +78,11 @@ def describe_person(s: Statement, role: Phrase, effect: Effect | None = None) ->
             yield s.propose(relations.MEMBER_OF, within, effect=effect)
     elif core.head in _LEARNERS and not core.is_own:
         school = s.after("at")
-        yield s.propose(relations.STUDIES_AT, school, effect=effect) if school else s.propose(relations.IS, core)
+        yield (
+            s.propose(relations.STUDIES_AT, school, effect=effect)
+            if school
+            else s.propose(relations.IS, core)
+        )
     elif core.is_own or any(token.tag == "POS" for token in core.tokens):
         yield from _relative(s, role, effect)
     else:
@@ -80,7 +93,7 @@ def _relative(s: Statement, role: Phrase, effect: Effect | None) -> Proposals:
     """ "Dana is my manager" tells who Dana is, and who the manager is."""
     sense = s.noun_sense(role)
     name = s.people.role_name(role)
-    if not s.subject or not name or not s.subject.phrase.has_name and s.subject.kind != "person":
+    if not s.subject or not name or (not s.subject.phrase.has_name and s.subject.kind != "person"):
         return
     if sense in (*PEOPLE, "pet"):
         yield s.propose(relations.ROLE, name, effect=effect)
@@ -91,12 +104,17 @@ def _relative(s: Statement, role: Phrase, effect: Effect | None) -> Proposals:
 def _occupation(s: Statement, role: Phrase, within: Phrase, effect: Effect | None) -> Proposals:
     core = role.core
     sense = s.noun_sense(core)
-    if within and s.noun_sense(within) == "club" and sense != "talk":
+    office_held = s.noun_sense(within) == "club" or (core.head in _OFFICES and bool(within))
+    if office_held and sense != "talk":
         office = f"role in {attribute_words(within.bare.core.tokens)}"
         yield s.propose(office, core.bare, effect=effect)
         return
     employer = s.after("at", "with", "for")
-    employed = bool(employer) and core.head not in _VISITORS and (employer.is_name or s.noun_sense(employer) == "company")
+    employed = (
+        bool(employer)
+        and core.head not in _VISITORS
+        and (employer.is_name or s.noun_sense(employer) == "company")
+    )
     retired = bool({"retired", "former", "aspiring", "ex"} & set(core.words))
     if not retired and (sense in ("job", "carer") or (employed and employer.preposition == "at")):
         yield from employment(s, employer if employed else Phrase(), role, effect)

@@ -7,8 +7,7 @@ from dataclasses import replace
 from memcli.extract import relations
 from memcli.extract.english import word_set
 from memcli.extract.phrases import Phrase
-from memcli.extract.relations import Relation, match_relation
-from memcli.extract.rules.ties import POSTINGS, describe_person, employment, tie_to
+from memcli.extract.relations import Relation
 from memcli.extract.rules.statement import (
     RELATION_OF_SENSE,
     Proposals,
@@ -17,21 +16,37 @@ from memcli.extract.rules.statement import (
     attribute_words,
     leading_measure,
 )
+from memcli.extract.rules.ties import POSTINGS, describe_person, employment, tie_to
 from memcli.extract.senses import listed_noun
 from memcli.records import Effect
 
 _JOBS = word_set("job role position post gig offer work career internship contract")
 _HOMES = word_set("house home flat flats apartment apartments")
 _DISMISSALS = word_set("lay fire sack let")
-_OWNING = word_set("sell scrap rehome give get pay")
 
 
 def transition(statement: Statement) -> Proposals:
     clause = statement.clause
-    happened = clause.tense != "present" or clause.passive or (clause.verb == "bring" and not clause.progressive)
-    if not happened or (clause.progressive and "done" not in clause.phases) or (clause.negated and statement.sense != "stop"):
+    happened = (
+        clause.tense != "present" or clause.passive or (clause.verb == "bring" and not clause.progressive)
+    )
+    if (
+        not happened
+        or (clause.progressive and "done" not in clause.phases)
+        or (clause.negated and statement.sense != "stop")
+    ):
         return
-    for rule in (_assignment, _replacement, _new_value, _new_place, _relocation, _switch, _ending, _beginning, _acquisition):
+    for rule in (
+        _assignment,
+        _replacement,
+        _new_value,
+        _new_place,
+        _relocation,
+        _switch,
+        _ending,
+        _beginning,
+        _acquisition,
+    ):
         if proposals := list(rule(statement)):
             yield from proposals
             return
@@ -42,7 +57,15 @@ def _replacement(s: Statement) -> Proposals:
     if s.sense not in ("replace", "change") or not s.subject:
         return
     role = s.after("as")
-    if s.sense == "replace" and s.subject.kind != "speaker":
+    if s.verb in ("rename", "rebrand"):
+        old, new = (
+            (s.clause.subject, s.object or s.after("to", "as"))
+            if s.clause.passive
+            else (s.object, s.after("to", "as"))
+        )
+        if old.is_name and new.is_name:
+            yield s.propose("name", new, effect="begins", previous=old, subject=old.bare.text)
+    elif s.sense == "replace" and s.subject.kind != "speaker":
         new, old = s.clause.subject.name or s.clause.subject, s.object or s.after("from")
         if s.clause.passive:
             new, old = s.after("by", "with"), new
@@ -61,13 +84,19 @@ def _replacement(s: Statement) -> Proposals:
 
 def _exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     """The speaker has `new` in place of `old`, and the kind of thing tells which slot that is."""
-    sense = s.noun_sense(new) or ("medicine" if s.senses.could_be(new, "medicine") and not new.is_name else "")
+    sense = s.noun_sense(new) or (
+        "medicine" if s.senses.could_be(new, "medicine") and not new.is_name else ""
+    )
     relation = RELATION_OF_SENSE.get(sense) or (RELATION_OF_SENSE.get(s.noun_sense(old)) if old else None)
     previous = old.bare.without(word_set("old")) if old and not old.is_vague else None
     if sense == "place" and old and s.is_place(old):
         yield s.propose(relations.LIVES_IN, new, effect="begins", previous=previous)
     elif relation and (new.has_name or sense in ("medicine", "diet", "hobby", "vehicle", "job")):
-        generic = previous is not None and not previous.has_name and listed_noun(previous.head) in ("vehicle", "phone")
+        generic = (
+            previous is not None
+            and not previous.has_name
+            and listed_noun(previous.head) in ("vehicle", "phone")
+        )
         yield s.propose(relation, new, effect="begins", previous=None if generic else previous)
     elif old and not old.has_name and new.is_name and old.is_own and (slot := s.slot(old)):
         yield s.fill(slot, new, effect="begins")
@@ -79,12 +108,16 @@ def _exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
 
 def _new_value(s: Statement) -> Proposals:
     """ "They raised my rent to £900", "the deadline slipped to June": any verb, given "from … to"."""
-    new = s.after("to", "->", dates=True) or (s.after("until", dates=True) if s.sense == "change" else Phrase())
+    new = s.after("to", "->", dates=True) or (
+        s.after("until", dates=True) if s.sense == "change" else Phrase()
+    )
     old = s.after("from", dates=True)
     if not new or new.tokens[0].tag == "VB":
         return
     measured = bool(leading_measure(new))
-    if s.sense not in ("change", "move") and not (measured and (old or s.verb in ("drop", "bring", "go", "set", "get"))):
+    if s.sense not in ("change", "move") and not (
+        measured and (old or s.verb in ("drop", "bring", "go", "set", "get"))
+    ):
         return
     target = s.object
     if target.words == ["it"] and (thing := s.people.resolve(target)):
@@ -104,11 +137,15 @@ def _new_value(s: Statement) -> Proposals:
     elif target.is_name and not (measured or new.is_date) and not s.object:
         return
     elif (slot := s.slot(target)) and (measured or new.is_date or s.is_concrete(new)):
-        if not (target.is_own or s.sentence.is_intimate or s.is_personal(0.15 if measured or new.is_date or new.is_name else 0.0)):
+        if not (
+            target.is_own
+            or s.sentence.is_intimate
+            or s.is_personal(0.15 if measured or new.is_date or new.is_name else 0.0)
+        ):
             return
         if s.sense == "move" and not (measured or new.is_date or new.has_name):
             return
-        yield s.fill(_singular_slot(slot), new, effect="begins", previous=old)
+        yield s.fill(slot.in_singular(), new, effect="begins", previous=old)
 
 
 def _new_place(s: Statement) -> Proposals:
@@ -116,15 +153,15 @@ def _new_place(s: Statement) -> Proposals:
     thing = s.implied_object or s.object
     place = s.after("to", "into", "in", "onto", "above", "under", "behind", "beside")
     if s.sense == "move" and s.is_concrete(thing) and s.is_concrete(place) and not place.has_name:
-        if thing.head not in _HOMES and s.noun_sense(thing) not in ("relative", "pet", "occasion") and (slot := s.slot(thing)):
+        if (
+            thing.head not in _HOMES
+            and s.noun_sense(thing) not in ("relative", "pet", "occasion")
+            and (slot := s.slot(thing))
+        ):
             where = f"{'in' if place.preposition in ('to', 'into') else place.preposition} {place.text}"
-            yield s.propose(f"keeps {slot.attribute}", where, effect="begins", value_type="location", subject=slot.owner)
-
-
-def _singular_slot(slot: Slot) -> Slot:
-    """ "Switched banks" speaks of the bank."""
-    singular = slot.attribute.removesuffix("s")
-    return replace(slot, attribute=singular) if listed_noun(singular) or match_relation(singular) else slot
+            yield s.propose(
+                f"keeps {slot.attribute}", where, effect="begins", value_type="location", subject=slot.owner
+            )
 
 
 def _own_measure(s: Statement, new: Phrase, old: Phrase) -> Proposals:
@@ -132,14 +169,21 @@ def _own_measure(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     if (measure := leading_measure(new)) and s.subject:
         about = measure.of or s.after("on", "of") or Phrase.of(measure.phrase.tokens[1:2])
         owner = s.people.speaker.name if s.object.first == "me" else s.subject.name
-        yield s.fill(Slot(owner, attribute_words(about.bare.core.tokens) or measure.type), new, effect="begins", previous=old)
+        yield s.fill(
+            Slot(owner, attribute_words(about.bare.core.tokens) or measure.type),
+            new,
+            effect="begins",
+            previous=old,
+        )
 
 
 def _relocation(s: Statement) -> Proposals:
     if not s.subject or s.subject.kind == "thing":
         return
     goal = s.after("to", "into", "in", "->")
-    if (s.verb == "grow" and s.particle == "up" or s.clause.main.word == "raised" and s.clause.passive) and goal.is_name:
+    if (
+        (s.verb == "grow" and s.particle == "up") or (s.clause.main.word == "raised" and s.clause.passive)
+    ) and goal.is_name:
         yield s.propose(relations.COMES_FROM, goal)
         return
     mover = s.subject
@@ -154,17 +198,30 @@ def _relocation(s: Statement) -> Proposals:
         if left := s.after("of", "from") or s.object:
             yield s.propose(relations.LIVES_IN, left, effect="ends")
         elif mover.kind != "speaker":
-            yield s.propose(relations.LIVES_WITH, mover.name, effect="ends", value_type="person", subject=s.people.speaker.name)
+            yield s.propose(
+                relations.LIVES_WITH,
+                mover.name,
+                effect="ends",
+                value_type="person",
+                subject=s.people.speaker.name,
+            )
     if not goal or goal.is_vague or goal.tokens[0].tag == "VB":
         return
     residence = _is_residence(s, goal)
     if s.sense == "move":
         sense = s.noun_sense(goal)
         elsewhere = sense in RELATION_OF_SENSE or sense in ("software", "company", "talk", "project")
-        if residence or s.is_place(goal) or goal.head == "place" or (goal.is_name and not elsewhere and not _of_work(s)):
+        if (
+            residence
+            or s.is_place(goal)
+            or goal.head == "place"
+            or (goal.is_name and not elsewhere and not _of_work(s))
+        ):
             place = goal if goal.is_name else s.words_after_verb(goal, short=True)
             named = s.after("in") if not goal.has_name and s.after("in").is_name else place
-            yield s.propose(relations.LIVES_IN, named, effect="begins", previous=s.after("from"), subject=mover.name)
+            yield s.propose(
+                relations.LIVES_IN, named, effect="begins", previous=s.after("from"), subject=mover.name
+            )
     elif residence and goal.preposition.endswith("into") and s.verb in ("go", "admit", "get", "check"):
         yield s.propose(relations.LIVES_IN, goal, effect="begins")
 
@@ -189,7 +246,12 @@ def _switch(s: Statement) -> Proposals:
     if new.head in POSTINGS or (s.verb in ("transfer", "reassign") and new.first == "the"):
         if new.first != "another":
             yield s.propose(POSTINGS.get(new.head, "team"), new.bare, effect="begins", previous=old)
-    elif (purpose := s.after("for", "as")) and new.is_name and s.noun_sense(purpose) != "job" and (slot := s.slot(purpose)):
+    elif (
+        (purpose := s.after("for", "as"))
+        and new.is_name
+        and s.noun_sense(purpose) != "job"
+        and (slot := s.slot(purpose))
+    ):
         yield s.fill(slot, new, effect="begins", previous=old)
     elif new.words in (["nights"], ["days"], ["part-time"], ["full-time"]):
         yield s.propose("works", new, effect="begins", previous=old)
@@ -205,17 +267,29 @@ def _ending(s: Statement) -> Proposals:
     if not s.subject:
         return
     if s.sense == "part" and s.subject.is_person and not (s.verb == "split" and s.object):
-        other = s.after("with", "from") or s.object or (s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase())
+        other = (
+            s.after("with", "from")
+            or s.object
+            or (s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase())
+        )
         relation = relations.MARRIED_TO if s.verb == "divorce" else relations.PARTNER
         yield s.propose(relation, other.name or other, effect="ends")
     elif s.verb == "die" or (s.verb, s.particle) == ("pass", "away"):
         if s.subject.kind == "person" and s.people.is_pet(s.subject):
             yield s.propose(relations.HAS_PET, s.subject.name, effect="ends", subject=s.people.speaker.name)
     elif s.sense == "stop" or (s.verb == "lose" and s.object.head == "job"):
-        if s.subject.is_person or (s.subject.kind == "named" and (s.object or s.verb in ("quit", "retire", "resign"))):
+        if s.subject.is_person or (
+            s.subject.kind == "named" and (s.object or s.verb in ("quit", "retire", "resign"))
+        ):
             yield from _given_up(s)
-        elif not s.object and s.subject.kind in ("thing", "named") and s.verb != "drop" and s.is_personal():
-            ended = s.subject.phrase.core.bare
+        elif (
+            not s.object
+            and s.subject.kind in ("thing", "named")
+            and s.verb != "drop"
+            and not s.measures
+            and s.is_personal(0.1 if s.subject.phrase.is_own else 0)
+        ):
+            ended = s.subject.phrase.bare
             yield s.propose(relations.HAS, ended, effect=_ended(s), subject=s.people.speaker.name)
 
 
@@ -230,8 +304,16 @@ def _given_up(s: Statement) -> Proposals:
         if s.is_concrete(target):
             yield s.propose(" ".join(filter(None, (s.clause.main.word, s.particle))), target, kind="event")
         return
+    if (office := s.after("as")) and s.verb in ("resign", "retire", "step", "stand", "quit"):
+        yield from describe_person(s, office, effect)
+        return
     dismissed = s.verb in _DISMISSALS and s.clause.passive
-    if dismissed or s.verb in ("retire", "resign") or target.head in _JOBS or (s.verb == "quit" and not target):
+    if (
+        dismissed
+        or s.verb in ("retire", "resign")
+        or target.head in _JOBS
+        or (s.verb == "quit" and not target)
+    ):
         employer = s.after("at", "with", "from", "by") or s.object
         if s.noun_sense(employer) != "club":
             yield s.propose(relations.WORKS_AT, employer if employer.has_name else "", effect=effect)
@@ -241,19 +323,30 @@ def _given_up(s: Statement) -> Proposals:
     successor = s.after("for")
     if s.verb == "pay" and s.noun_sense(target) in ("vehicle", "dwelling", "phone"):
         return
-    if successor and s.verb != "sell" and (successor.is_name or (target.is_name and successor.tokens[0].is_noun and s.is_concrete(successor))):
+    if (
+        successor
+        and s.verb != "sell"
+        and (
+            (successor.is_name and s.verb != "give")
+            or (target.is_name and successor.tokens[0].is_noun and s.is_concrete(successor))
+        )
+    ):
         if s.verb in ("leave", "quit") and target.is_name and not s.is_place(target):
             yield from tie_to(s, successor, "begins", previous=target)
         elif not s.is_place(target):
             yield from _exchange(s, successor, target)
         return
-    sense = "medicine" if s.particle == "off" and s.senses.could_be(target, "medicine") else s.noun_sense(target)
+    sense = (
+        "medicine" if s.particle == "off" and s.senses.could_be(target, "medicine") else s.noun_sense(target)
+    )
     if s.verb in ("leave", "drop", "close", "kill", "take", "fire") and not _can_be_left(s, target, sense):
         return
     relation: Relation | str = RELATION_OF_SENSE.get(sense) or relations.HAS
     if sense == "company" or (target.is_name and s.verb in ("leave", "quit") and relation is relations.HAS):
         relation = relations.WORKS_AT if s.verb in ("leave", "quit") else relations.USES
-    elif relation is relations.HAS and s.verb not in _OWNING - {"give"} and s.verb != "cancel":
+    elif relation is relations.HAS and (
+        s.verb in ("quit", "stop", "pack", "cut", "drop") or s.particle == "up"
+    ):
         relation = relations.PRACTISES
     if sense == "occasion" and s.verb in ("cancel", "call", "scrap", "drop", "pull"):
         yield s.propose(relations.PLANS, target.bare, effect=effect)
@@ -267,8 +360,18 @@ def _can_be_left(s: Statement, target: Phrase, sense: str) -> bool:
         return True
     if s.verb == "leave" and s.after("on", "in", "at", "with") and not target.is_name:
         return False
-    belonged = sense in ("company", "club", "gym", "bank", "hobby", "medicine", "software", "language", "carer")
-    return belonged or (target.is_name and not s.is_place(target) and not s.people.is_person(target))
+    belonged = sense in (
+        "company",
+        "club",
+        "gym",
+        "bank",
+        "hobby",
+        "medicine",
+        "software",
+        "language",
+        "carer",
+    )
+    return belonged or (target.is_name and not s.is_place(target) and not s.after("at", "off"))
 
 
 def _beginning(s: Statement) -> Proposals:
@@ -284,13 +387,19 @@ def _beginning(s: Statement) -> Proposals:
             yield s.propose(relations.AGE, age.text, effect="holds", value_type="age")
         elif role and (s.verb not in ("go", "turn") or listed_noun(role.first) == "diet"):
             yield from describe_person(s, role, "begins")
-    elif target.head in _JOBS and s.sense in ("start", "acquire") or (target.head in _JOBS and s.verb in ("take", "find")):
+    elif (
+        (target.head in _JOBS
+        and s.sense in ("start", "acquire"))
+        or (target.head in _JOBS and s.verb in ("take", "find"))
+    ):
         offered = target.head == "offer" and s.verb not in ("accept", "take")
         if not offered:
             yield from employment(s, s.after("at", "with", "from"), s.after("as"), "begins")
     elif s.sense == "join" and s.verb in ("hire", "recruit", "poach") and not s.clause.passive:
         if s.subject.kind == "named" and target.first == "me":
-            yield s.propose(relations.WORKS_AT, s.subject.phrase, effect="begins", subject=s.people.speaker.name)
+            yield s.propose(
+                relations.WORKS_AT, s.subject.phrase, effect="begins", subject=s.people.speaker.name
+            )
         elif target.name and s.after("as") and (slot := s.slot(s.after("as"))):
             yield s.fill(slot, target.name, effect="begins")
     elif s.sense == "join" or (s.sense == "start" and not target):
@@ -299,8 +408,9 @@ def _beginning(s: Statement) -> Proposals:
             yield from tie_to(s, body, "begins")
         elif s.after("as"):
             yield from describe_person(s, s.after("as"), "begins")
-    elif s.verb in ("choose", "pick") and target.is_name and (purpose := s.after("for", "as")) and (slot := s.slot(purpose)):
-        yield s.fill(slot, target)
+    elif s.subject.kind == "speaker" and s.after("as").is_own and (slot := s.slot(s.after("as"))):
+        if chosen := next((part for part in s.parts[:1] if part.is_name), None):
+            yield s.fill(slot.in_singular(), chosen, effect="begins")
     elif s.sense == "start" and s.noun_sense(target) in ("hobby", "medicine", "diet"):
         yield s.propose(RELATION_OF_SENSE[s.noun_sense(target)], target, effect="begins")
 
@@ -313,8 +423,18 @@ def _assignment(s: Statement) -> Proposals:
     role = Phrase(s.object.tokens[1:]) or s.after("to", "as")
     if s.verb in ("make", "promote", "appoint", "name") and s.noun_sense(role) in ("job", "carer"):
         yield from describe_person(s, role, "begins")
-    elif s.verb in ("put", "start", "move", "switch", "transfer") and (posting := next((w for w in onto.words if w in POSTINGS), "")):
-        yield s.propose(POSTINGS[posting], Phrase(onto.tokens[: onto.words.index(posting) + 1]).bare, effect="begins")
+    elif s.verb in ("put", "start", "move", "switch", "transfer") and (
+        posting := next((w for w in onto.words if w in POSTINGS), "")
+    ):
+        yield s.propose(
+            POSTINGS[posting], Phrase(onto.tokens[: onto.words.index(posting) + 1]).bare, effect="begins"
+        )
+    elif (
+        s.verb == "take"
+        and s.senses.could_be(stopped := s.after("off") or role, "medicine")
+        and "off" in s.clause.words
+    ):
+        yield s.propose(relations.TAKES, stopped.bare, effect="ends")
     elif s.verb in ("put", "start") and s.senses.could_be(onto, "medicine"):
         yield s.propose(relations.TAKES, onto, effect="begins")
 
