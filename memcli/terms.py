@@ -69,9 +69,16 @@ def query_terms(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def matching_spans(text: str, query: str) -> list[tuple[int, int]]:
+def unfinished_word(text: str) -> str | None:
+    """The last word of a query that is still being typed, if it is long enough to complete."""
+    last = re.search(r"[^\W\d_]{3,}\Z", text[-_LONGEST_TERM:])
+    return _fold(last.group()) if last and _bare(last.group()) not in FUNCTION_WORDS else None
+
+
+def matching_spans(text: str, query: str, *, unfinished: bool = False) -> list[tuple[int, int]]:
     """Where the words of `query` stand in `text`, for highlighting."""
     wanted = set(query_terms(query))
+    begun = unfinished_word(query) if unfinished else None
     spans = []
     for token in _pattern_for(text).finditer(text):
         word = token.group()
@@ -82,7 +89,7 @@ def matching_spans(text: str, query: str) -> list[tuple[int, int]]:
                 for offset in range(len(word) - size + 1)
                 if word[offset : offset + size] in wanted
             ]
-        elif wanted.intersection(terms(word)):
+        elif wanted.intersection(terms(word)) or (begun and _fold(word).startswith(begun)):
             spans.append(token.span())
     return sorted(spans)
 

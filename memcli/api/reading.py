@@ -28,9 +28,11 @@ class Reading(Base):
         speaker: str | None = None,
         space: str | None = None,
         keywords_only: bool = False,
+        unfinished: bool = False,
         stages: Stages | None = None,
     ) -> list[Hit]:
-        """Excerpts, best first. `keywords_only` uses no model, and is quick enough for each keystroke."""
+        """Excerpts, best first. `keywords_only` uses no model, and is quick enough for each keystroke;
+        `unfinished` lets the last word be the beginning of one."""
         from memcli.recall.query import KEYWORDS_ONLY, Query, Stages
 
         stages = KEYWORDS_ONLY if keywords_only else stages or Stages()
@@ -40,15 +42,17 @@ class Reading(Base):
 
         workspace = self._fresh()
         within = workspace.graph.conversations_in(space) if space else None
-        wanted = Query(query, limit, today, since=since, until=until, speaker=speaker, conversations=within)
+        wanted = Query(
+            query, limit, today, since, until, speaker, conversations=within, unfinished=unfinished
+        )
         return [each.hit for each in Retriever(workspace.index, workspace.models).retrieve(wanted, stages)]
 
     @staticmethod
-    def matches(text: str, query: str) -> list[tuple[int, int]]:
+    def matches(text: str, query: str, *, unfinished: bool = False) -> list[tuple[int, int]]:
         """Where the words of `query` stand in `text`, for highlighting."""
         from memcli.terms import matching_spans
 
-        return matching_spans(text, query)
+        return matching_spans(text, query, unfinished=unfinished)
 
     @staticmethod
     def period(text: str, today: dt.date | None = None) -> Period:

@@ -14,6 +14,8 @@ from memcli.index.passages import ROW
 from memcli.index.segment import Segment
 from memcli.index.vectors import Floats
 
+_COMPLETIONS = 12
+
 
 class Corpus:
     """Passages of one conversation are adjacent and in order."""
@@ -62,6 +64,11 @@ class Corpus:
                 counts.append(frequencies[live[local]])
             self._postings[field, term] = np.concatenate(numbers), np.concatenate(counts)
         return self._postings[field, term]
+
+    def completions(self, prefix: str) -> list[str]:
+        """The first terms, alphabetically, that begin with `prefix`."""
+        found = {term for segment in self._segments for term in segment.terms_from(prefix, _COMPLETIONS)}
+        return sorted(found)[:_COMPLETIONS]
 
     def similarities(self, vector: Floats) -> Floats:
         """Each passage's best cosine with `vector`, or NaN if none of its sentences is embedded."""

@@ -6,6 +6,7 @@ would differ after a rebuild.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
@@ -58,6 +59,10 @@ class KeywordReader:
             counts += matcher._weights
             matcher._next_block()
         return np.array(numbers, np.int64), np.array(counts, np.float32)
+
+    def terms_from(self, prefix: str, most: int) -> list[str]:
+        found = itertools.islice(self._reader.expand_prefix("words", prefix), most)
+        return [term.decode() if isinstance(term, bytes) else term for term in found]
 
     def close(self) -> None:
         self._reader.close()

@@ -73,6 +73,10 @@ class Segment:
         with self._reading():
             return self._keywords.postings(field, term)
 
+    def terms_from(self, prefix: str, most: int) -> list[str]:
+        with self._reading():
+            return self._keywords.terms_from(prefix, most)
+
     def similarities(self, vector: Floats) -> Floats:
         """Each passage's best cosine with `vector`, or NaN if none of its sentences is embedded."""
         best = np.full(len(self.rows), np.nan, np.float32)

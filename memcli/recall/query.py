@@ -48,8 +48,11 @@ class Query:
     expansion: str = ""
     """More words to look for, at half weight."""
 
+    unfinished: bool = False
+    """The last word may be only the beginning of one."""
+
     depth: int | None = None
-    """How many passages the reranker reads. Left out, it depends on how clear the first stage is."""
+    """How many passages the reranker reads. Left out, enough for a page of results."""
 
 
 @dataclass(frozen=True, slots=True)

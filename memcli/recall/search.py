@@ -18,7 +18,7 @@ from memcli.recall import signals
 from memcli.recall.query import Evidence, Query, Stages
 from memcli.recall.signals import Scores
 from memcli.records import ASSISTANT, USER, Hit, Period
-from memcli.terms import query_terms
+from memcli.terms import query_terms, unfinished_word
 
 __all__ = ["Evidence", "Query", "Retriever", "Stages"]
 
@@ -92,6 +92,8 @@ class Retriever:
         # People seldom say their own name, so a speaker's name says little about the words to look for.
         names = set(query_terms(" ".join(speakers)))
         weights = dict.fromkeys(query_terms(query.expansion), _EXPANSION_WEIGHT)
+        if query.unfinished and (begun := unfinished_word(query.text)):
+            weights |= dict.fromkeys(corpus.completions(begun), _EXPANSION_WEIGHT)
         weights |= {term: _SPEAKER_NAME_WEIGHT if term in names else 1.0 for term in query_terms(query.text)}
         by_passage, by_conversation = signals.bm25(
             corpus, weights if stages.keywords else {}, keys=stages.facts

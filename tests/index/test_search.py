@@ -105,3 +105,9 @@ def test_each_stage_can_be_turned_off(story):
     for stage in Stages.__slots__:
         hits = story.search("scanning contractor", stages=Stages(**{stage: False}))
         assert "contractor" in hits[0].text
+
+
+def test_a_word_that_is_still_being_typed_is_completed(story):
+    assert story.search("dunk", keywords_only=True) == []
+    [hit] = story.search("dunk", keywords_only=True, unfinished=True)
+    assert [hit.text[a:b] for a, b in story.matches(hit.text, "dunk", unfinished=True)] == ["Dunkeld"]
