@@ -15,6 +15,12 @@ _STILL = re.compile(r"\bstill(\W+\w+){0,4}\W*$")
 _ALSO = re.compile(r"\b(\w+ also|(my|our|his|her|their|a) (other|second)|another)(\W+\w+){0,4}\W*$")
 _AS_WELL = re.compile(r"^[^,;]{0,30}\b(as well|on the side)\b")
 _LONG_AGO = re.compile(r"\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")
+_LATELY = re.compile(r"\b(just|recently|finally)\b")
+_MILESTONE = re.compile(
+    r"(died|passed away|retired|graduated|gave birth|had an? baby|(was|were) born|divorced|separated"
+    r"|(got|was|were) (married|engaged|divorced|promoted|fired|laid off|made redundant))\b"
+)
+_PURPOSE = re.compile(r" (for|on) ((?:[\w'’-]+ ?){1,4})")
 
 
 def says_switch(claim: Claim) -> bool:
@@ -40,6 +46,18 @@ def says_also(claim: Claim) -> bool:
 
 def says_long_ago(claim: Claim) -> bool:
     return _LONG_AGO.search(claim.quote.casefold()) is not None
+
+
+def tells_of_milestone(claim: Claim) -> bool:
+    """An event that leaves life different, and that is dated or said to be recent."""
+    recent = claim.dated or _LATELY.search(claim.quote.casefold()) is not None
+    return recent and _MILESTONE.match(f"{claim.attribute} {claim.value}".casefold()) is not None
+
+
+def purpose(claim: Claim) -> str:
+    """The "new bike" of "$500 for a new bike"."""
+    found = _PURPOSE.match(_around_value(claim)[1])
+    return found.group(2) if found else ""
 
 
 def _around_value(claim: Claim) -> tuple[str, str]:

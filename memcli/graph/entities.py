@@ -15,7 +15,7 @@ from memcli.graph.views import Entity
 from memcli.records import OWNER, EntityType
 
 _MOST_SPACES = 4
-_TURNS_FOR_A_PAGE = 3
+_TURNS_FOR_A_PAGE = 2
 
 
 def load_entity(store: Store, key: str) -> Entity | None:

@@ -7,21 +7,32 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from memcli.extract.relations import AGE, RELATIONS
 from memcli.graph.decisions import space_name
 from memcli.graph.directory import Directory
 from memcli.graph.ledger import NAME, WORD, Ledger, Where, seen_on
+from memcli.graph.names import name_key
 from memcli.graph.rulings import FORMER
 from memcli.graph.store import IN_LIST, Store, listed
 from memcli.graph.views import Fact, Sources, Support, last_day
-from memcli.graph.wording import change_text, ending_text, fact_text
+from memcli.graph.wording import change_text, ending_text, fact_text, what_ended
 from memcli.graph.words import content_words
 from memcli.records import OWNER, USER, Change, Hit, Precision
 
 _MOST_SOURCES = 6
 _COMMONEST_WORD = 1000
 """A word that more facts than this hold says too little to search by."""
+
+
+class _Known(NamedTuple):
+    """A name, and the entity that it belongs to."""
+
+    entity: str
+    heading: str
+    proper: bool
+    joined_by_user: bool
 
 
 class Finder:
@@ -51,24 +62,13 @@ class Finder:
     def worded(self, facts: Iterable[Fact], as_of: dt.date | None = None) -> list[Fact]:
         """Stored facts with their entities' present names, and their text."""
         facts = [seen_on(fact, as_of) for fact in facts]
-        entities = self._directory.entities_of({name for fact in facts for name in fact.names})
-        subjects = {fact.entity for fact in facts}
+        keys = {key for fact in facts for key in (fact.entity, *fact.names, name_key(fact.previous or ""))}
         query = (
-            "SELECT e.key, e.name, n.proper FROM graph_entities e JOIN graph_names n USING (key) "
-            f"WHERE key {IN_LIST}"
+            "SELECT n.key, n.entity, e.name, n.proper, n.root != n.entity FROM graph_names n "
+            f"JOIN graph_entities e ON e.key = n.entity WHERE n.key {IN_LIST}"
         )
-        headings = {key: (name, proper) for key, name, proper in self._store.rows(query, listed(subjects))}
-        worded = []
-        for fact in facts:
-            name, proper = (
-                (OWNER, True) if fact.entity == OWNER else headings.get(fact.entity, (fact.subject, True))
-            )
-            names = dict.fromkeys(
-                entities[key] for key in fact.names if entities.get(key, fact.entity) != fact.entity
-            )
-            named = replace(fact, subject=name, names=tuple(names), called=name if proper else fact.subject)
-            worded.append(replace(named, text=fact_text(named)))
-        return worded
+        known = {key: _Known(*rest) for key, *rest in self._store.rows(query, listed(keys))}
+        return [_worded(fact, known) for fact in facts]
 
     def by_id(self, fact_id: str) -> Fact | None:
         claim = fact_id.removesuffix(FORMER)
@@ -109,7 +109,7 @@ class Finder:
     def changes(
         self, since: dt.date | None, until: dt.date | None, where: Where, known_at: dt.date | None
     ) -> list[Change]:
-        ledger = self.ledger.known_at(known_at, where.also("kind IN ('state', 'set')"))
+        ledger = self.ledger.known_at(known_at, where.also("kind IN ('state', 'set') OR changed IS NOT NULL"))
         # A change "in March" may lie within a period that begins on 15 March.
         earliest = since and since.replace(day=1)
         begun = self.worded(ledger.select(where.between("changed", earliest, until)))
@@ -132,9 +132,11 @@ class Finder:
     def _beginning(self, fact: Fact) -> Change:
         supports = (fact.supports[0], *reversed(fact.former[-3:]), *fact.supports[1:])[:_MOST_SOURCES]
         text = change_text(fact) + " (sources disagree)" * fact.disputed
-        weight = _weight(fact) + 1.5 * bool(fact.previous) + 0.5 * fact.dated
+        milestone = fact.kind == "event"
+        weight = _weight(fact) + 1.5 * bool(fact.previous) + 0.5 * fact.dated + 3 * milestone
+        after = f"{fact.attribute} {fact.value}".strip() if milestone else fact.value
         return Change(
-            fact.subject, fact.attribute, fact.previous, fact.value, fact.date, text, self.hits(supports),
+            fact.subject, fact.attribute, fact.previous, after, fact.date, text, self.hits(supports),
             fact.space, fact.precision, round(weight, 2), fact.id,
         )  # fmt: skip
 
@@ -143,7 +145,7 @@ class Finder:
         text = ending_text(fact)
         weight = _weight(fact) + 0.5 + 1.5 * fact.start_known
         return Change(
-            fact.subject, fact.attribute, fact.value or None, None, day, text, self.hits(supports),
+            fact.subject, fact.attribute, what_ended(fact) or None, None, day, text, self.hits(supports),
             fact.space, fact.ended_precision, round(weight, 2), fact.id,
         )  # fmt: skip
 
@@ -164,3 +166,22 @@ def _weight(fact: Fact) -> float:
     """Homes and jobs come before tallies, and the owner and their people before things."""
     tally = fact.value_type in ("count", "number", "duration") or RELATIONS.get(fact.attribute) is AGE
     return fact.importance - tally + 0.5 * (fact.entity == OWNER or fact.about_person)
+
+
+def _worded(fact: Fact, known: dict[str, _Known]) -> Fact:
+    def renamed(value: str) -> str:
+        name = known.get(name_key(value))
+        return name.heading if name and name.joined_by_user else value
+
+    subject = known.get(fact.entity)
+    heading = OWNER if fact.entity == OWNER else subject.heading if subject else fact.subject
+    names = dict.fromkeys(known[key].entity for key in fact.names if key in known)
+    fact = replace(
+        fact,
+        subject=heading,
+        called=fact.subject if subject and not subject.proper else heading,
+        value=renamed(fact.value) if fact.names else fact.value,
+        previous=fact.previous and renamed(fact.previous),
+        names=tuple(key for key in names if key != fact.entity),
+    )
+    return replace(fact, text=fact_text(fact))

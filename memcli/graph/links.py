@@ -7,16 +7,18 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from memcli.extract.relations import ROLE
 from memcli.graph.directory import Directory
 from memcli.graph.finder import Finder
-from memcli.graph.ledger import NAME
+from memcli.graph.ledger import NAME, Where, seen_on
 from memcli.graph.store import IN_LIST, Store, listed
-from memcli.graph.views import STANDING, Entity, Link, Network
+from memcli.graph.views import STANDING, Entity, Fact, Link, Network
 from memcli.records import OWNER
 
 CO_MENTION = "mentioned with"
 _RECENT_CONVERSATIONS = 100
 _FACTS_A_LINK = 3
+_MOST_ROLES = 20
 _NAMES_SOMETHING = f"EXISTS (SELECT 1 FROM graph_fact_keys WHERE fact = id AND key < '{NAME[0]}!')"
 
 
@@ -46,21 +48,33 @@ class Links:
         where = self._finder.about(OWNER) if entity.key == OWNER else self._finder.involving(entity.key, None)
         ledger = self._finder.ledger.known_at(known_at, where)
         where = where.true().given("start <= ?", as_of).also(_NAMES_SOMETHING)
+        facts = self._finder.worded(ledger.select(where, limit=most), as_of)
+        found = [link for fact in facts if not fact.negated for link in self._links_of(fact)]
         links: dict[tuple[str, str, str], Link] = {}
-        for fact in self._finder.worded(ledger.select(where, limit=most), as_of):
-            source = self._paged(fact.entity)
-            if source is None or fact.negated:
-                continue
-            for target in filter(None, map(self._paged, fact.names)):
-                if entity.key in (source.key, target.key):
-                    link = Link(
-                        source.name, target.name, fact.attribute, len(fact.supports), fact.id,
-                        fact.status in STANDING, source.key, target.key,
-                    )  # fmt: skip
-                    key = source.key, target.key, fact.attribute
-                    if key not in links or link.current > links[key].current:
-                        links[key] = link
-        return sorted(links.values(), key=lambda link: not link.current)
+        for link in sorted(
+            (*self._roles(entity, as_of, known_at), *found), key=lambda link: not link.current
+        ):
+            if entity.key in (link.source_key, link.target_key):
+                links.setdefault((link.source_key, link.target_key, link.label), link)
+        return list(links.values())
+
+    def _links_of(self, fact: Fact) -> list[Link]:
+        source = self._paged(fact.entity)
+        targets = filter(None, map(self._paged, fact.names))
+        return [_link(source, target, fact.attribute, fact) for target in targets] if source else []
+
+    def _roles(self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None) -> list[Link]:
+        """From the owner to whoever is "my daughter" or "our conservator"."""
+        where = Where() if entity.key == OWNER else self._finder.about(entity.key)
+        where = where.also("attribute = ?", ROLE.name)
+        ledger = self._finder.ledger.known_at(known_at, where)
+        links = []
+        for fact in ledger.select(where.true().given("start <= ?", as_of), limit=_MOST_ROLES):
+            whose, _, role = fact.value.partition(" ")
+            owner, holder = self._paged(OWNER), self._paged(fact.entity)
+            if owner and holder and whose.casefold() in ("my", "our") and not fact.negated:
+                links.append(_link(owner, holder, role, seen_on(fact, as_of)))
+        return links
 
     def _co_mentions(self, entity: Entity, until: dt.date | None) -> list[tuple[str, int]]:
         if entity.key == OWNER:
@@ -84,6 +98,11 @@ class Links:
             entity = self._directory.get(key)
             self._entities[key] = entity if entity and entity.page else None
         return self._entities[key]
+
+
+def _link(source: Entity, target: Entity, label: str, fact: Fact) -> Link:
+    current = fact.status in STANDING
+    return Link(source.name, target.name, label, len(fact.supports), fact.id, current, source.key, target.key)
 
 
 def walk(

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memcli.extract.relations import PREFERENCES, RELATIONS
+from memcli.graph import cues
 from memcli.graph.occasions import event_score, fulfils, plan_score
 from memcli.graph.statements import BY_USER, Similarity, Statement
 from memcli.graph.words import (
@@ -20,6 +21,8 @@ from memcli.graph.words import (
 
 # How alike two sentences must be, by how much their claims' own words already agree.
 _SAME_TOPIC, _NESTED_TOPIC, _SHARED_TOPIC, _RIVAL_TOPIC = 0.25, 0.42, 0.52, 0.72
+_BENEFIT = 0.12
+"""Taken off when the later sentence tells of a transition, since there must then have been a former value."""
 
 
 class Bond(NamedTuple):
@@ -82,6 +85,9 @@ def _lasting_score(earlier: Statement, later: Statement, similarity: Similarity)
         return 3
     if (sought := later.sought) is not None and (score := _former_score(earlier, later, sought)):
         return score + same_attribute
+    habit = earlier.claim.kind == "set" and earlier.claim.attribute not in RELATIONS
+    if habit and later.claim.kind == "state" and later.begins and earlier.topic == later.topic != frozenset():
+        return 0 if later.measured or later.beside(earlier) else 1
     states = later.positive and earlier.claim.kind == later.claim.kind == "state"
     score = _state_score(earlier, later, similarity) if states else 0
     return score or _switch_score(earlier, later, similarity)
@@ -137,13 +143,25 @@ def _state_score(earlier: Statement, later: Statement, similarity: Similarity) -
     if later.beside(earlier) and later.claim.effect == "holds" and not later.repeats(earlier):
         return 0
     needed = _likeness_needed(earlier, later, same_attribute)
-    if needed is None:
+    if needed is None or _serve_different_ends(earlier, later):
         return 0
+    if later.begins and needed in (_NESTED_TOPIC, _SHARED_TOPIC):
+        needed -= _BENEFIT
     shared = len(earlier.topic & later.topic) / max(len(earlier.topic | later.topic), 1)
     likeness = similarity(earlier, later) if needed else 1.0
     if likeness is None:
         return 1 + shared if needed <= _NESTED_TOPIC else 0
     return likeness + shared + same_attribute if likeness >= needed else 0
+
+
+def _serve_different_ends(earlier: Statement, later: Statement) -> bool:
+    """ "$500 for a bike" and "$2,000 for the trip" are two budgets."""
+    if later.begins or not later.measured or len(earlier.topic & later.topic) > 1:
+        return False
+    one, other = (
+        theme_words(text) - period_of(text) for text in map(cues.purpose, (earlier.claim, later.claim))
+    )
+    return bool(one and other) and not (one & later.context or other & earlier.context)
 
 
 def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float | None:
@@ -154,33 +172,44 @@ def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float 
         return None
     topic, other = a.measure, b.measure
     if not topic or not other:
-        if a.family != "text" and max(overlap(topic, b.context), overlap(other, a.context)) >= 0.5:
-            return _NESTED_TOPIC
-        if a.measured and len((a.context & b.context) - a.value_words) > 1:
-            return _SHARED_TOPIC
-        return _RIVAL_TOPIC if same_attribute else None
+        return _needed_without_topic(a, b, same_attribute)
     if topic == other:
         return 0.0 if len(topic) > 1 or (same_attribute and not a.measured) else _SAME_TOPIC
     if topic <= other or other <= topic:
-        same_unit = a.measured and bool(a.value_words) and a.value_words == b.value_words
-        if len(topic & other) > 1 or same_unit:
+        if len(topic & other) > 1 or _same_unit(a, b):
             return _SAME_TOPIC
         return None if a.family == "text" else _NESTED_TOPIC
     if a.family == "text":
         return None
-    if _same_rate(a, b):
+    return _SAME_TOPIC if _same_rate(a, b) else _needed_across_topics(a, b)
+
+
+def _needed_without_topic(a: Statement, b: Statement, same_attribute: bool) -> float | None:
+    """One of them does not say what it measures: "I'm at 100 mg now"."""
+    if not b.measure and b.claim.value_type == "quantity" and b.begins and _same_unit(a, b):
         return _SAME_TOPIC
-    verbs = (a.topic - a.nouns) | (b.topic - b.nouns)
-    # Each having a noun that the other's sentence lacks means two things: two accounts, two doses.
-    if topic - verbs - b.context and other - verbs - a.context:
-        return None
-    if a.measured and any(
-        nouns and nouns <= s.context for nouns, s in ((topic - verbs, b), (other - verbs, a))
-    ):
+    if a.family != "text" and max(overlap(a.measure, b.context), overlap(b.measure, a.context)) >= 0.5:
         return _NESTED_TOPIC
-    if topic - b.context and other - a.context and not (topic & other) - verbs:
+    if a.measured and len((a.context & b.context) - a.value_words) > 1:
+        return _SHARED_TOPIC
+    return _RIVAL_TOPIC if same_attribute else None
+
+
+def _needed_across_topics(a: Statement, b: Statement) -> float | None:
+    """Verbs vary freely, but the nouns of one must turn up in the other's sentence."""
+    verbs = (a.topic - a.nouns) | (b.topic - b.nouns)
+    nouns, other_nouns = a.measure - verbs, b.measure - verbs
+    if nouns - b.context and other_nouns - a.context:
+        return None
+    if a.measured and 1 in (overlap(nouns, b.context), overlap(other_nouns, a.context)):
+        return _NESTED_TOPIC
+    if a.measure - b.context and b.measure - a.context and not nouns & other_nouns:
         return _RIVAL_TOPIC if a.measured and len(a.context & b.context) > 3 else None
-    return _SHARED_TOPIC if topic & other or a.measured else None
+    return _SHARED_TOPIC if a.measure & b.measure or a.measured else None
+
+
+def _same_unit(a: Statement, b: Statement) -> bool:
+    return a.measured and bool(a.value_words) and a.value_words == b.value_words
 
 
 def _same_rate(a: Statement, b: Statement) -> bool:

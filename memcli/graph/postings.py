@@ -66,6 +66,8 @@ def _add_lasting_keys(keys: Keys, statement: Statement) -> None:
         keys.add("left", "switch", {claim.attribute, *statement.topic})
         if statement.switches:
             keys.add("switch", "left", {claim.attribute, *statement.context})
+        elif statement.begins and claim.kind == "state":
+            keys.add("switch", "left", statement.topic)
     if not statement.positive or claim.kind != "state":
         return
     family = statement.family
@@ -78,5 +80,8 @@ def _add_lasting_keys(keys: Keys, statement: Statement) -> None:
     keys.add("state=", "state=", [f"{statement.entity} {claim.attribute}"])
     if statement.measured:
         keys.add("about", "about", statement.context, _THIRD)
+    if claim.value_type == "quantity":
+        keys.add("unit", "bare", statement.value_words)
+        keys.add("bare", "unit", () if statement.measure else statement.value_words)
     if claim.value_type == "money":
         keys.add("rate", "rate", period_of(claim.value) - {"month"})

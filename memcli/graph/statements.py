@@ -64,6 +64,11 @@ class Statement:
         return self.claim.said, self.claim.position, self.claim.start, self.claim.id
 
     @property
+    def anonymous(self) -> bool:
+        """It is about "a friend" or "my patient", whose life the vault cannot follow."""
+        return self.scope not in ("", self.entity)
+
+    @property
     def lasting(self) -> bool:
         return self.claim.kind in ("state", "set")
 

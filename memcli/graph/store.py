@@ -43,7 +43,8 @@ graph_facts (id TEXT PRIMARY KEY, slot TEXT, entity TEXT, own INTEGER, attribute
 graph_fact_keys (key TEXT, fact TEXT, PRIMARY KEY (key, fact)) WITHOUT ROWID
 """
 _FACT_INDEXES = """
-graph_facts (slot); graph_facts (entity, importance); graph_facts (entity, attribute);
+graph_facts (slot); graph_facts (attribute, importance); graph_facts (entity, importance);
+graph_facts (entity, attribute);
 graph_facts (own, ended); graph_facts (own, status, date); graph_facts (own, status, importance, attribute);
 graph_facts (changed); graph_facts (stopped); graph_facts (dateline);
 graph_facts (space, importance, status); graph_facts (disputed); graph_fact_keys (fact)

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from memcli.extract.relations import AGE, RELATIONS
+from memcli.graph import cues
 from memcli.graph import decisions as kinds
 from memcli.graph.rulings import FORMER, day_of
 from memcli.graph.runs import Run, Walk
@@ -63,7 +64,8 @@ def _runs(statements: Sequence[Statement], deeds: Sequence[Statement]) -> list[R
     ordered = sorted(statements, key=lambda statement: statement.order)
     runs = Walk([statement for statement in ordered if statement.lasting]).runs
     if events := [statement for statement in ordered if statement.claim.kind == "event"]:
-        runs.append(Run(events, "happened"))
+        milestone = any(event.positive and cues.tells_of_milestone(event.claim) for event in events)
+        runs.append(Run(events, "happened", changed=milestone))
     return runs + _plan_runs([statement for statement in ordered if statement.claim.kind == "plan"], deeds)
 
 
@@ -172,8 +174,8 @@ def _fact(slot: str, run: Run, decisions: Sequence[Decision], space: str | None)
         demoted=kinds.DEMOTE in recent,
         importance=_importance(run, demoted=kinds.DEMOTE in recent),
         about_person=bool(first.scope),
-        changed=run.changed and run.status != "overruled",
-        stopped=run.stopped,
+        changed=run.changed and run.status != "overruled" and not first.anonymous,
+        stopped=run.stopped and not first.anonymous,
         start_known=not run.only_ended,
         ended_precision=run.closers[0].claim.precision if run.closers else "day",
         former=_supports(before.statements) if before and not before.former else (),
@@ -192,6 +194,9 @@ def _dating(run: Run) -> Statement:
 
 
 def _attribute(run: Run) -> str:
+    """A common relation if any statement gives one. A bare "dose" takes the words of the value before it."""
+    while not run.first.topic and run.before and run.before.first.entity == run.first.entity:
+        run = run.before
     return next((s for s in run.statements if s.in_table), run.first).claim.attribute
 
 

@@ -44,6 +44,8 @@ def fact_text(fact: Fact) -> str:
 
 def change_text(fact: Fact) -> str:
     """ "You live in Dunkeld (was Perth)"; "Lockhart budget: £42,000 → £55,000"."""
+    if fact.kind == "event":
+        return fact_text(fact)
     if not _is_verb(fact):
         return _tidy(f"{_label(fact)}: {f'{fact.previous} →' if fact.previous else 'now'} {fact.value}")
     if fact.previous and _names_a_measure(fact):
@@ -62,7 +64,18 @@ def ending_text(fact: Fact) -> str:
         return _tidy(
             f"{_who(fact)} {verb} the same {'person' if verb.endswith((' with', ' to')) else 'place'}"
         )
-    return _tidy(f"{_who(fact)} {verb}{_complement(fact)}")
+    return _tidy(f"{_who(fact)} {verb}{'' if _measured_thing(fact) else _complement(fact)}")
+
+
+def what_ended(fact: Fact) -> str:
+    """ "omeprazole, 20 mg", where the value alone would be "20 mg"."""
+    return f"{thing}, {fact.value}" if (thing := _measured_thing(fact)) else fact.value
+
+
+def _measured_thing(fact: Fact) -> str:
+    thing = _without_repeats(fact).partition(" ")[2]
+    measured = fact.value_type in (*NUMBER_TYPES, "weekday") and fact.attribute not in RELATIONS
+    return thing if measured and _is_verb(fact) and topic_words(thing) else ""
 
 
 def _who(fact: Fact) -> str:

@@ -140,3 +140,11 @@ def test_a_decision_mangled_by_hand_does_no_harm(moved, kind):
     moved.decide(Decision("d1", kind, JUNE, (), {"when": "soon"}))
     moved.decide(Decision("d2", kind, JUNE, ("f0", "?"), {"type": "planet"}))
     assert moved.values() == ["Bern"]
+
+
+def test_a_renamed_entity_has_its_new_name_in_the_facts_of_others(world):
+    world.say("2025-01-05", "me | works at | Acme", names=["Acme"])
+    world.say("2026-01-05", "me | works at | Globex", names=["Globex"])
+    world.decide(decisions.rename("Acme", "Acme Rockets"))
+    world.decide(decisions.rename("Globex", "Initech"))
+    assert [change.text for change in world.graph.changes(None)] == ["You work at Initech (was Acme Rockets)"]

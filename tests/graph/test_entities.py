@@ -138,3 +138,11 @@ def test_a_role_that_passed_on_means_whoever_has_it_now(world):
     for day, name in (("2025-01-05", "Tom Reed"), ("2026-01-05", "Sana Malik")):
         world.say(day, f"me | dentist | {name}", names=[person(name, "my dentist")])
     assert world.graph.entity("my dentist").name == "Sana Malik"
+
+
+def test_a_role_links_its_holder_to_the_owner(world):
+    world.say("2026-01-05", "Ines | is known as | my daughter", names=[person("Ines", "my daughter")])
+    for name in ("me", "Ines"):
+        assert [(link.source_key, link.label, link.target) for link in world.graph.links(name)] == [
+            ("me", "daughter", "Ines")
+        ]

@@ -260,3 +260,30 @@ def test_a_change_that_is_told_again_in_other_words_is_listed_once(world):
     world.say("2025-11-05", ("me | broadband | Zephyr", BEGINS), names=["Zephyr"])
     world.say("2026-01-05", ("me | uses | Zephyr", BEGINS), names=["Zephyr"])
     assert world.changes("2026-01-01") == []
+
+
+def test_a_milestone_is_a_change_if_it_is_dated_and_about_someone_known(world):
+    world.say(
+        "2026-01-05", ("my aunt | retired | ", EVENT | {"on": "2026-01-02"}), ("me | graduated | ", EVENT)
+    )
+    world.say("2026-02-05", ("my patient | lives in | Oslo", BEGINS))
+    assert [change.text for change in world.graph.changes(None)] == ["Your aunt retired"]
+
+
+def test_a_bare_amount_follows_the_state_with_its_unit(world):
+    dose = {"value_type": "quantity"}
+    world.say("2025-01-05", ("me | takes iron | 20 mg", dose | {"quote": "I take 20 mg of iron."}))
+    world.say("2026-01-05", ("me | dose | 40mg", dose | {"quote": "I'm on 40mg now."}))
+    world.say("2026-02-05", ("me | takes | iron", ENDS))
+    assert [(change.before, change.text) for change in world.graph.changes(None)] == [
+        ("20 mg", "You take iron: 20 mg → 40mg"),
+        ("iron, 40mg", "You no longer take iron"),
+    ]
+
+
+def test_sums_for_different_purposes_are_different_budgets(world):
+    for day, amount, purpose in (("2025-01-05", "$500", "a bike"), ("2026-01-05", "$900", "the holiday")):
+        world.say(
+            day, (f"me | budget | {amount}", MONEY | {"quote": f"My budget is {amount} for {purpose}."})
+        )
+    assert world.changes() == []
