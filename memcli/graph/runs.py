@@ -15,6 +15,7 @@ from memcli.graph.statements import BY_USER, Statement
 from memcli.graph.views import Status
 from memcli.graph.words import is_description, same_value, topic_words
 
+_DAYS_OF_NEWS = 120
 _NOT_THE_PRESENT_ONE = re.compile(r"(?i)\b(old|previous|former|last|first)\b")
 
 
@@ -141,7 +142,8 @@ class Walk:
         self._live.remove(old)
         old.status, old.successor = "replaced", run
         if not old.negated and (run.before is None or _breadth(old.value) < _breadth(run.before.value)):
-            run.before, run.changed = old, True
+            run.before = old
+            run.changed = run.changed or _is_news(statement, old)
 
     def _resume(self, run: Run) -> None:
         """A state that follows one that had ended is a change from it."""
@@ -151,11 +153,12 @@ class Walk:
             statement.claim.kind == "set" and not statement.claim.previous and not last.holds(statement)
         ):
             return
-        run.changed, last.successor = True, run
+        closer, last.successor = last.closers[0], run
+        soon = (statement.claim.when - closer.order[0]).days <= _DAYS_OF_NEWS
+        run.changed = run.changed or soon or (not last.only_ended and _is_news(statement, last))
         if not last.holds(statement):
             run.before = last
-            closer = last.closers[0]
-            if closer.beside(statement) or closer.claim.when == statement.claim.when:
+            if soon and (closer.beside(statement) or closer.claim.when == statement.claim.when):
                 last.status, last.stopped = "replaced", False
 
     def _name_former(self, run: Run, statement: Statement) -> None:
@@ -236,6 +239,16 @@ def _displaces(statement: Statement, old: Run) -> bool:
     if relation and relation.entity and not statement.begins and _breadth(claim.value) != _breadth(old.value):
         return False
     return statement.in_table or not statement.beside(last)
+
+
+def _is_news(statement: Statement, old: Run) -> bool:
+    """Whether the day of a statement can stand for the day of the change. It cannot if the old value is known
+    only from looking back: "I moved to Leeds in 2015 … I live in York"."""
+    return statement.claim.dated or any(
+        (statement.claim.when - earlier.order[0]).days <= _DAYS_OF_NEWS
+        or earlier.claim.said.date() < statement.claim.said.date()
+        for earlier in old.statements
+    )
 
 
 def _breadth(value: str) -> int:

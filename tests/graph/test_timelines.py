@@ -287,3 +287,11 @@ def test_sums_for_different_purposes_are_different_budgets(world):
             day, (f"me | budget | {amount}", MONEY | {"quote": f"My budget is {amount} for {purpose}."})
         )
     assert world.changes() == []
+
+
+@pytest.mark.parametrize("effect", [BEGINS, ENDS])
+def test_looking_back_does_not_make_the_present_value_news(world, effect):
+    long_ago = effect | {"on": "2015-01-01", "precision": "year"}
+    world.say("2026-01-05", ("me | works at | Acme", long_ago), "me | works at | Globex")
+    assert world.values() == ["Globex"]
+    assert world.changes("2026-01-01") == []
