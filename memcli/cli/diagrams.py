@@ -26,10 +26,17 @@ def tree(network: Network) -> str:
     def branches(key: str, indent: str) -> Iterator[str]:
         for number, (child, said) in enumerate(labels[key].items(), 1):
             last = number == len(labels[key])
-            yield f"{indent}{'└─' if last else '├─'} {' · '.join(said)} {names[child]}"
+            yield f"{indent}{'└─' if last else '├─'} {_joined(said)} {names[child]}"
             yield from branches(child, indent + ("   " if last else "│  "))
 
     return "\n".join([names[network.centre], *branches(network.centre, "")])
+
+
+def _joined(labels: list[str]) -> str:
+    """One arrow for all the links that lead the same way."""
+    outward = [label.removesuffix(" →") for label in labels if label.endswith(" →")]
+    others = [label for label in labels if not label.endswith(" →")]
+    return "; ".join([*others, *([f"{'; '.join(outward)} →"] if outward else [])])
 
 
 def mermaid(network: Network) -> str:

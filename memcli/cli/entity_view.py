@@ -35,7 +35,7 @@ def show_entity(
         "Named in": view.referenced,
     }
     for title, facts in sections.items():
-        print_facts(memory, title, facts)
+        print_facts(memory, title, facts, today=as_of)
     _print_links(view)
     _print_mentions(view)
     if view.more:
@@ -64,13 +64,20 @@ def print_title(title: str) -> None:
     click.echo("\n" + style(title, bold=True))
 
 
-def print_facts(memory: Memory, title: str | None, facts: Sequence[Fact], *, notes: bool = True) -> None:
+def print_facts(
+    memory: Memory,
+    title: str | None,
+    facts: Sequence[Fact],
+    *,
+    notes: bool = True,
+    today: dt.date | None = None,
+) -> None:
     """A line each: date, text, id and source."""
     from memcli.graph.report import short_date
 
     if title and facts:
         print_title(title)
-    texts = [safe(fact.text + (_note(fact) if notes else "")) for fact in facts]
+    texts = [safe(fact.text + (_note(fact, today or dt.date.today()) if notes else "")) for fact in facts]
     width = min(max(map(len, texts), default=0), _WIDEST_TEXT)
     for fact, text in zip(facts, texts, strict=True):
         day = short_date(fact.date, fact.precision) if fact.start_known or not notes else ""
@@ -87,7 +94,7 @@ def link_label(link: Link, seen_from: str) -> str:
     return f"{label} →" if link.source_key == seen_from else f"← {label}"
 
 
-def _note(fact: Fact) -> str:
+def _note(fact: Fact, today: dt.date) -> str:
     from memcli.graph.report import short_date
 
     notes = []
@@ -95,7 +102,7 @@ def _note(fact: Fact) -> str:
         notes.append(f"{fact.status} {short_date(fact.ended, fact.ended_precision)}")
     elif fact.ended and (fact.start_known or fact.stopped or fact.status == "replaced"):
         notes.append(f"until {short_date(fact.ended, fact.ended_precision)}")
-    elif fact.status == "planned" and fact.is_overdue(dt.date.today()):
+    elif fact.status == "planned" and fact.is_overdue(today):
         notes.append("no word since")
     elif fact.previous:
         notes.append(f"was {fact.previous}")

@@ -12,7 +12,7 @@ from memcli.graph import decisions as kinds
 from memcli.graph import names
 from memcli.graph.codec import decode, encode
 from memcli.graph.entities import describe_entity, load_entity, save_entity
-from memcli.graph.ledger import NAME, Ledger, Where, work_out
+from memcli.graph.ledger import NAME, Ledger, Where
 from memcli.graph.mentions import keys_in, local_names
 from memcli.graph.names import name_key
 from memcli.graph.resolution import Resolver, find_name
@@ -21,6 +21,7 @@ from memcli.graph.slots import Slots
 from memcli.graph.stale import StalePages
 from memcli.graph.statements import BY_USER, Statement
 from memcli.graph.store import IN_LIST, Store, listed
+from memcli.graph.timelines import work_out
 from memcli.graph.views import Entity
 from memcli.graph.words import guess_value_type
 from memcli.models import Models

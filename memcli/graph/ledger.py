@@ -1,4 +1,4 @@
-"""The stored facts: working them out for a slot, saving them and selecting them."""
+"""The stored facts: saving them and selecting them."""
 
 from __future__ import annotations
 
@@ -9,10 +9,7 @@ from dataclasses import dataclass, replace
 
 from memcli.graph.codec import decode, encode
 from memcli.graph.names import is_person_role, is_proper
-from memcli.graph.rulings import Rulings
-from memcli.graph.slots import read_statements
 from memcli.graph.store import IN_LIST, Store, listed
-from memcli.graph.timelines import build_facts
 from memcli.graph.views import STANDING, UNTRUE, Fact, Status
 from memcli.graph.words import content_words
 from memcli.records import OWNER
@@ -55,23 +52,6 @@ class Where:
 
     def over(self, as_of: dt.date | None) -> Where:
         return self.true().also("ended <= ?", as_of or dt.date.max)
-
-
-def work_out(store: Store, slot: str, known_at: dt.date | None = None) -> list[Fact]:
-    """The facts of one slot, from everything learned up to the end of `known_at`."""
-    day = (known_at or dt.date.max).isoformat()
-    statements = read_statements(
-        store.column("SELECT statement FROM graph_claims WHERE slot = ? AND learned <= ?", slot, day)
-    )
-    deeds = store.column(
-        "SELECT DISTINCT c.statement FROM graph_bonds b JOIN graph_claims c ON c.id = b.child "
-        f"WHERE b.parent {IN_LIST} AND b.fulfils AND c.learned <= ?",
-        *(listed(s.id for s in statements if s.claim.kind == "plan"), day),
-    )
-    decisions = [
-        d for d in Rulings(store).about(s.id for s in statements) if d.made.date().isoformat() <= day
-    ]
-    return build_facts(slot, statements, decisions, read_statements(deeds))
 
 
 def is_own(fact: Fact) -> bool:
@@ -132,6 +112,8 @@ class Ledger:
         """The ledger as it was on `day`, for the slots that have a fact `within` a condition today."""
         if day is None:
             return self
+        from memcli.graph.timelines import work_out
+
         slots: Sequence[str] = self._store.column(
             f"SELECT DISTINCT slot FROM graph_facts f WHERE {within.sql} "
             "AND EXISTS (SELECT 1 FROM graph_claims c WHERE c.slot = f.slot AND c.learned <= ?)",

@@ -14,11 +14,11 @@ from memcli.graph.ledger import NAME, Where, seen_on
 from memcli.graph.store import IN_LIST, Store, listed
 from memcli.graph.views import STANDING, Entity, Fact, Link, Network
 from memcli.records import OWNER
+from memcli.terms import FUNCTION_WORDS
 
-CO_MENTION = "mentioned with"
 _RECENT_CONVERSATIONS = 100
 _FACTS_A_LINK = 3
-_MOST_ROLES = 20
+_MOST_FOR_OWNER = 20
 _NAMES_SOMETHING = f"EXISTS (SELECT 1 FROM graph_fact_keys WHERE fact = id AND key < '{NAME[0]}!')"
 
 
@@ -39,7 +39,8 @@ class Links:
             if limit is not None and len(links) >= limit:
                 break
             if key not in joined and (other := self._paged(key)):
-                links.append(Link(entity.name, other.name, CO_MENTION, weight, None, True, entity.key, key))
+                label = "mentions" if entity.key == OWNER else "mentioned with"
+                links.append(Link(entity.name, other.name, label, weight, None, True, entity.key, key))
         return links[:limit]
 
     def _typed(
@@ -61,7 +62,7 @@ class Links:
     def _links_of(self, fact: Fact) -> list[Link]:
         source = self._paged(fact.entity)
         targets = filter(None, map(self._paged, fact.names))
-        return [_link(source, target, fact.attribute, fact) for target in targets] if source else []
+        return [_link(source, target, _label(fact, target), fact) for target in targets] if source else []
 
     def _roles(self, entity: Entity, as_of: dt.date | None, known_at: dt.date | None) -> list[Link]:
         """From the owner to whoever is "my daughter" or "our conservator"."""
@@ -69,7 +70,7 @@ class Links:
         where = where.also("attribute = ?", ROLE.name)
         ledger = self._finder.ledger.known_at(known_at, where)
         links = []
-        for fact in ledger.select(where.true().given("start <= ?", as_of), limit=_MOST_ROLES):
+        for fact in ledger.select(where.true().given("start <= ?", as_of), limit=_MOST_FOR_OWNER):
             whose, _, role = fact.value.partition(" ")
             owner, holder = self._paged(OWNER), self._paged(fact.entity)
             if owner and holder and whose.casefold() in ("my", "our") and not fact.negated:
@@ -77,8 +78,10 @@ class Links:
         return links
 
     def _co_mentions(self, entity: Entity, until: dt.date | None) -> list[tuple[str, int]]:
-        if entity.key == OWNER:
-            return []
+        if entity.key == OWNER:  # Whatever the vault speaks of often has to do with its owner.
+            often = self._directory.listed(None, None, None, _MOST_FOR_OWNER)
+            known = (each for each in often if each.first_seen and each.first_seen <= (until or dt.date.max))
+            return [(each.key, each.conversations) for each in known if each.conversations > 1]
         seen = self._directory.appearances(entity.key, _RECENT_CONVERSATIONS, until)
         own = {appearance.conversation: set(appearance.turns) for appearance in seen}
         shared: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
@@ -100,6 +103,13 @@ class Links:
         return self._entities[key]
 
 
+def _label(fact: Fact, target: Entity) -> str:
+    """The attribute, with the word that leads up to a name deep in the value: "sings … in"."""
+    places = [place for name in (target.name, *target.aliases) if (place := fact.value.find(name)) >= 0]
+    before = [word for word in fact.value[: min(places, default=0)].split() if word not in ("a", "an", "the")]
+    return f"{fact.attribute} … {before[-1]}" if before and before[-1] in FUNCTION_WORDS else fact.attribute
+
+
 def _link(source: Entity, target: Entity, label: str, fact: Fact) -> Link:
     current = fact.status in STANDING
     return Link(source.name, target.name, label, len(fact.supports), fact.id, current, source.key, target.key)
@@ -116,13 +126,15 @@ def walk(
     entities, links, frontier = {centre.key: centre}, dict[object, Link](), [centre]
     for _ in range(depth):
         reached = []
-        for entity in frontier:
-            for link in links_of(entity):
-                other = link.target_key if link.source_key == entity.key else link.source_key
-                if other not in entities and len(entities) < most and (found := get(other)):
-                    entities[other] = found
-                    reached.append(found)
-                if other in entities:
-                    links.setdefault((frozenset((entity.key, other)), link.label), link)
+        outward = [(entity, link) for entity in frontier for link in links_of(entity)]
+        for entity, link in sorted(outward, key=lambda pair: pair[1].fact is None):
+            other = link.target_key if link.source_key == entity.key else link.source_key
+            new = other not in entities and len(entities) < most
+            if new and (found := get(other)):
+                entities[other] = found
+                reached.append(found)
+            # Between entities that are already there, one chance co-mention is only clutter.
+            if other in entities and (new or link.fact or link.weight > 1):
+                links.setdefault((frozenset((entity.key, other)), link.label), link)
         frontier = [entity for entity in reached if entity.key != OWNER]
     return Network(centre.key, list(entities.values()), list(links.values()))

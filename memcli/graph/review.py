@@ -101,7 +101,7 @@ def _likeness(lesser: Entity, greater: Entity) -> str | None:
 
 
 def _is_nickname(short: str, long: str) -> bool:
-    return len(short) > 2 and long.startswith(short) and long != short
+    return len(short) > 2 and long.startswith(short) and long != short and "'" not in long
 
 
 def _sound(word: str) -> str:

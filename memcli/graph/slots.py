@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from functools import lru_cache
 
-from memcli.graph.codec import decode, encode
+from memcli.graph.codec import encode
 from memcli.graph.pairing import bond
 from memcli.graph.postings import ENOUGH, keys_of
-from memcli.graph.statements import Statement
+from memcli.graph.statements import Statement, read_statement
 from memcli.graph.store import IN_LIST, Store, listed
 from memcli.models import Models
 
@@ -109,12 +107,3 @@ class Slots:
             vector = scaled.round().clip(-127, 127).astype("int8").tobytes()
             self._store.put("graph_vectors", [(statement.id, vector)])
         return vector
-
-
-def read_statements(texts: Iterable[str]) -> list[Statement]:
-    return [read_statement(text) for text in texts]
-
-
-@lru_cache(maxsize=10_000)
-def read_statement(text: str) -> Statement:
-    return decode(Statement, text)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memcli.extract.english import base_form, is_verb
 from memcli.extract.relations import RELATIONS, USES
 from memcli.extract.wording import is_verb_phrase
 from memcli.graph import cues
+from memcli.graph.codec import decode
 from memcli.graph.views import Support, last_day
 from memcli.graph.words import (
     NAME_TYPES,
@@ -196,6 +197,11 @@ class Statement:
 
 Similarity = Callable[[Statement, Statement], float | None]
 """The cosine between two statements' sentences, or `None` without an embedder."""
+
+
+@lru_cache(maxsize=10_000)
+def read_statement(text: str) -> Statement:
+    return decode(Statement, text)
 
 
 def _is_participle(word: str) -> bool:

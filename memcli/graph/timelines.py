@@ -12,9 +12,10 @@ from typing import Any
 from memcli.extract.relations import AGE, RELATIONS
 from memcli.graph import cues
 from memcli.graph import decisions as kinds
-from memcli.graph.rulings import FORMER, day_of
+from memcli.graph.rulings import FORMER, Rulings, day_of
 from memcli.graph.runs import Run, Walk
-from memcli.graph.statements import BY_USER, Statement
+from memcli.graph.statements import BY_USER, Statement, read_statement
+from memcli.graph.store import IN_LIST, Store, listed
 from memcli.graph.views import Fact, Support
 from memcli.records import Decision
 
@@ -22,7 +23,28 @@ _AMENDING = (kinds.REJECT, kinds.CORRECT, kinds.CONFIRM, kinds.END)
 _WEIGHTS = {"state": 2.0, "set": 1.5, "event": 1.0, "plan": 1.0}
 
 
-def build_facts(
+def work_out(store: Store, slot: str, known_at: dt.date | None = None) -> list[Fact]:
+    """The facts of one slot, from everything learned up to the end of `known_at`."""
+    day = (known_at or dt.date.max).isoformat()
+    statements = _read(
+        store.column("SELECT statement FROM graph_claims WHERE slot = ? AND learned <= ?", slot, day)
+    )
+    deeds = store.column(
+        "SELECT DISTINCT c.statement FROM graph_bonds b JOIN graph_claims c ON c.id = b.child "
+        f"WHERE b.parent {IN_LIST} AND b.fulfils AND c.learned <= ?",
+        *(listed(s.id for s in statements if s.claim.kind == "plan"), day),
+    )
+    decisions = [
+        d for d in Rulings(store).about(s.id for s in statements) if d.made.date().isoformat() <= day
+    ]
+    return _build_facts(slot, statements, decisions, _read(deeds))
+
+
+def _read(texts: Sequence[str]) -> list[Statement]:
+    return [read_statement(text) for text in texts]
+
+
+def _build_facts(
     slot: str, statements: Sequence[Statement], decisions: Sequence[Decision], deeds: Sequence[Statement]
 ) -> list[Fact]:
     """`deeds` are the statements that carry out the slot's plan. The facts come oldest first, unworded."""

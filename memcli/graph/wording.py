@@ -36,7 +36,7 @@ def fact_text(fact: Fact) -> str:
     if fact.kind == "plan" and not fact.start_known:
         return _tidy(f"{_who(fact)} decided against {fact.value}")
     if not _is_verb(fact):
-        return _tidy(f"{_label(fact)}: {'not ' * fact.negated}{fact.value}{' (no longer)' * over}")
+        return _tidy(f"{_label(fact)}{' was' if over else ':'} {'not ' * fact.negated}{fact.value}")
     if fact.negated:
         return _tidy(f"{_who(fact)} {_negative(fact)}{_complement(fact)}")
     return _tidy(f"{_who(fact)} {_verb(fact, past=over)}{_complement(fact)}")

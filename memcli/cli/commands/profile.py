@@ -40,7 +40,7 @@ def command(
     click.echo(style(profile.name or "You", bold=True) + moment(as_of, known_at))
     print_facts(memory, "Facts", profile.facts)
     print_facts(memory, "Preferences", profile.preferences)
-    print_facts(memory, "Plans", profile.plans)
+    print_facts(memory, "Plans", profile.plans, today=as_of or today)
     if profile.people:
         print_title("People")
         print_table([(person.name, ", ".join(person.aliases[:3])) for person in profile.people], indent="  ")

@@ -68,7 +68,9 @@ def command(
             "No events or changes are recorded"
             + (" for that." if name or since or until or space else " yet.")
         )
-    for month, entries in groupby(facts, key=lambda fact: format_date(fact.date, "month")):
+    for month, entries in groupby(
+        facts, key=lambda fact: format_date(fact.date, "year" if fact.precision == "year" else "month")
+    ):
         click.echo(style(month, bold=True))
         print_facts(memory, None, list(entries), notes=False)
     if len(found) > len(facts):
