@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memcli.filenames import turn_heading
 from memcli.index.update import supported
 from memcli.operations.rerender import render_again
 from memcli.operations.workspace import Workspace
@@ -11,7 +12,6 @@ from memcli.pages import render_pages, split_page
 from memcli.records import Conversation, Extraction
 from memcli.vault import FORGET, Conversations, Forgettings, Page, Transaction, Unreadable, facts_path
 from memcli.vault.history.revert import last_readable
-from memcli.vault.names import turn_heading
 
 _LINK = re.compile(r"(?<!\\)\[\[([^\[\]|#]+)(?:#([^\[\]|]+))?[^\[\]]*\]\]")
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from memcli.filenames import turn_heading
 from memcli.graph import Entity, Fact, Graph, Sources, Space, Support
 from memcli.pages.lines import NOT, format_day, format_line
 from memcli.pages.markdown import escape, escape_field, fits_label, link, link_by_name, one_line
 from memcli.records import OWNER, Entry
-from memcli.vault.names import turn_heading
 
 LONGEST_VALUE = 600
 LONGEST_QUOTE = 300

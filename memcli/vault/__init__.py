@@ -4,7 +4,7 @@ from memcli.vault.admission import Admission, admit, reconcile, same_conversatio
 from memcli.vault.forgotten import FORGET, TITLE, Forgettings, Passage, apply_forgettings, forgetting
 from memcli.vault.identity import identify
 from memcli.vault.location import locate
-from memcli.vault.names import SETTINGS, decision_path, facts_path, safe_name, source_link
+from memcli.vault.names import SETTINGS, decision_path, facts_path, source_link
 from memcli.vault.own_notes import SEEN
 from memcli.vault.records import Conversations, Ignored, Page, Record, Unreadable
 from memcli.vault.settings import FORMAT, Settings
@@ -36,7 +36,6 @@ __all__ = [
     "identify",
     "locate",
     "reconcile",
-    "safe_name",
     "same_conversation",
     "source_link",
 ]

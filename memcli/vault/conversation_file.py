@@ -8,9 +8,9 @@ from collections import Counter
 from dataclasses import replace
 from typing import cast, get_args
 
+from memcli.filenames import safe_name, turn_heading
 from memcli.records import ASSISTANT, USER, Conversation, DateSource, Role, Turn, stable_id
 from memcli.vault import header, markup
-from memcli.vault.names import safe_name, turn_heading
 
 HAND_WRITTEN = "u"
 """Starts the id of a turn that the user typed into the file, and which no export therefore holds."""

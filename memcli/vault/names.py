@@ -1,44 +1,19 @@
-"""Where files lie, under names that are safe in links, in git and on every file system."""
+"""Where files lie in a vault, and which of them `mem` reads."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from memcli.filenames import slug, turn_heading
 from memcli.records import Conversation, Decision
 
 SETTINGS = "mem.yaml"
 PAGE_FOLDERS = ("entities/", "timeline/", "spaces/")
 
-_LINK_BREAKING = re.compile(r'[#|^:\[\]<>"/\\?*`%\x00-\x1f\x7f-\x9f\ud800-\udfff]')
-_RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 _NOT_UTF8 = re.compile("[\ud800-\udfff]")
 _SKIPPED_FOLDERS = frozenset({"node_modules", "__pycache__"})
-
-
-def slug(title: str, limit: int = 60) -> str:
-    """Lower-case words of any script joined by dashes, in at most `limit` bytes."""
-    letters = unicodedata.normalize("NFKC", title[: limit * 8]).lower().replace("'", "").replace("’", "")
-    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters).split()
-    return _cut("-".join(words), limit).strip("-")
-
-
-def safe_name(name: str, limit: int = 120) -> str:
-    """`name` as a file name or heading that a wiki link can point at, keeping case and spaces."""
-    words = _LINK_BREAKING.sub(" ", unicodedata.normalize("NFC", name)).split()
-    safe = _cut(" ".join(words), limit).strip(". ")
-    return (
-        _RESERVED_ON_WINDOWS.sub(r"\1_", safe, count=1)
-        if _RESERVED_ON_WINDOWS.match(safe)
-        else safe or "unnamed"
-    )
-
-
-def turn_heading(position: int, speaker: str) -> str:
-    """The heading of the turn at `position`, counted from 0."""
-    return f"{position + 1} {safe_name(speaker)}"
 
 
 def source_link(path: str, position: int, speaker: str, *, own: bool = False) -> str:
@@ -86,7 +61,3 @@ def is_memory(path: str) -> bool:
 def _is_hidden(name: str) -> bool:
     """A name that is not UTF-8 can be neither stored nor shown."""
     return name.startswith(".") or (not name.isascii() and _NOT_UTF8.search(name) is not None)
-
-
-def _cut(text: str, limit: int) -> str:
-    return text.encode()[:limit].decode(errors="ignore")

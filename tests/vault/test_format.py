@@ -8,8 +8,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memcli.filenames import safe_name
 from memcli.records import Claim, Conversation, Decision, Extraction, Mention, Turn
-from memcli.vault import Conversations, Unreadable, identify, safe_name, source_link
+from memcli.vault import Conversations, Unreadable, identify, source_link
 from memcli.vault.conversation_file import write_conversation
 from memcli.vault.decision_file import write_decision
 from memcli.vault.facts_file import write_facts

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memcli.errors import VaultError
+from memcli.filenames import safe_name, slug
 from memcli.records import FORGOTTEN, Conversation, Decision, stable_id
 from memcli.sentences import sentences
 from memcli.vault import names
@@ -116,7 +117,7 @@ class _Plan:
         self._removed_names = {path.rpartition("/")[2] for path in self._removed_by(decisions)}
         self._sample: list[str] = []
         stated = [*words, *self._forgotten_words()]
-        self._names = Phrases([*words, *map(names.slug, words), *map(names.safe_name, words)])
+        self._names = Phrases([*words, *map(slug, words), *map(safe_name, words)])
         self._stated = Phrases(stated)
         self._phrases = Phrases([*stated, *sorted(self._sample, key=len)[-_SAMPLE_SENTENCES:]])
 
