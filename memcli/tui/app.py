@@ -6,7 +6,7 @@ import asyncio
 import gc
 import importlib
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -92,6 +92,7 @@ class MemApp(App[None]):
         self._activities: list[_Activity] = []
         self._revision: str | None = None
         self._drawn = False
+        self._editing = False
         self._last_failure = ""
         self._next_check: Timer | None = None
         for theme in (themes.DARK, themes.LIGHT):
@@ -104,6 +105,8 @@ class MemApp(App[None]):
         """Choosing a theme asks for this, but the first screen's styles are read with its colours already."""
         if self._drawn:
             super().refresh_css(animate)
+        else:
+            self.stylesheet.apply(self)
 
     def on_ready(self) -> None:
         self._drawn = True
@@ -212,6 +215,16 @@ class MemApp(App[None]):
     async def _count_review(self) -> None:
         self.to_review = len(await self.session.browser(lambda memory: memory.review()))
 
+    @job("edit", exclusive=False)
+    async def edit(self, flow: Callable[[], Awaitable[None]]) -> None:
+        """Runs one flow of dialogs at a time. The app owns it, so closing a screen loses no write."""
+        if not self._editing:
+            self._editing = True
+            try:
+                await flow()
+            finally:
+                self._editing = False
+
     async def write(self, call: Callable[[Memory], T]) -> T:
         """A short write. It is refused during an import, which would keep it waiting for minutes."""
         if any(each.worker and each.worker.group == "add" for each in self._activities):
@@ -269,11 +282,10 @@ class MemApp(App[None]):
 
         await add_file(self)
 
-    @job("undo", exclusive=False)
-    async def action_undo(self) -> None:
+    def action_undo(self) -> None:
         from memcli.tui.flows.undoing import undo
 
-        await undo(self)
+        self.edit(partial(undo, self))
 
     def action_toggle_theme(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name

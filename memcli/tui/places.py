@@ -24,7 +24,7 @@ def place_of(item: object) -> Place | None:
     from memcli.graph.views import Appearance, Fact
 
     match item:
-        case Hit():
+        case Hit() if item.path:
             return Place(item.conversation or item.path, item.turn, item.start, item.text)
         case Entry():
             return Place(item.id)

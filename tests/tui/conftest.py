@@ -58,7 +58,7 @@ class User:
         """Until no worker is left but the one that waits for an open dialog."""
 
         def quiet():
-            waiting = ("edit", "add", "undo", "save", "open") if self.screen.is_modal else ()
+            waiting = ("edit", "add", "save", "open") if self.screen.is_modal else ()
             return all(worker.is_finished or worker.group in waiting for worker in self.app.workers)
 
         for _ in range(2):  # A worker's last act may be a message that starts another.

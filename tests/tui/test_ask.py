@@ -34,7 +34,7 @@ def slow_model(monkeypatch):
 async def test_typing_matches_enter_answers_and_a_source_opens_at_its_quote(story, tui, commits):
     before = commits()
     async with tui() as user:
-        await user.press(*"cats")
+        await user.press(*"indo")
         await user.sees("Matches", "How long should the cats stay indoors?")
 
         answer = await user.ask("What car do I drive?")
@@ -55,7 +55,18 @@ async def test_a_refusal_lists_no_sources(story, tui):
     async with tui() as user:
         answer = await user.ask("What is my parrot called?")
         assert answer.abstained
-        assert "Sources" not in user.text().replace(answer.text, "") or not user.screen.results.rows
+        await user.sees(answer.text[:40])
+        assert "Sources" not in user.text()
+
+
+async def test_what_changed_is_listed_as_rows_that_open_their_source(story, tui):
+    async with tui() as user:
+        answer = await user.ask("What changed since January 2026?")
+        await user.sees(f"Since 1 January 2026: {len(answer.changes)} changes.")
+        await user.press("down")
+        await user.pick("Perth → Dunkeld")
+        await user.press("enter")
+        assert marked(user).startswith("I moved to Dunkeld")
 
 
 async def test_earlier_questions_are_recalled_in_a_later_run_until_something_is_forgotten(story, tui):

@@ -17,10 +17,10 @@ from memcli.tui.places import place_of
 from memcli.tui.questions import keep_question
 from memcli.tui.screens.base import ADDING_KEYS, VaultScreen
 from memcli.tui.text import dotted, line, plural
-from memcli.tui.widgets.answer import AnswerPanel
+from memcli.tui.widgets.answer import EMBEDDED, AnswerPanel, lists_changes
 from memcli.tui.widgets.question_box import QuestionBox
 from memcli.tui.widgets.reader import Reader
-from memcli.tui.widgets.record_rows import hit_row
+from memcli.tui.widgets.record_rows import change_rows, hit_row
 from memcli.tui.widgets.rows import Row, RowList, remark
 from memcli.tui.widgets.start_rows import Command, Overview, Question, start_rows
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from memcli import Memory
 
 _MATCHES = 20
-_QUICK_ENGINE = "embedded"
+_MOST_CHANGES = 400
 
 
 class AskScreen(VaultScreen):
@@ -56,7 +56,7 @@ class AskScreen(VaultScreen):
         self.preview.reload()
         if not self._asked:
             self._look_up(keep_place=True)
-        elif self.answer and self.answer.engine != _QUICK_ENGINE:
+        elif self.answer and self.answer.engine != EMBEDDED:
             self.panel.mark_outdated()
         elif not self._answering:
             self._answer(self._asked, again=True)
@@ -94,8 +94,8 @@ class AskScreen(VaultScreen):
             return
 
         def search(memory: Memory) -> list[Row]:
-            hits = memory.search(words, _MATCHES, keywords_only=True)
-            return [hit_row(hit, "·", memory.matches(hit.text, words)) for hit in hits]
+            hits = memory.search(words, _MATCHES, keywords_only=True, unfinished=True)
+            return [hit_row(hit, "·", memory.matches(hit.text, words, unfinished=True)) for hit in hits]
 
         rows = await self.app.session.searcher(search)
         nothing = remark("Nothing holds these words. Enter asks, and looks by meaning too.")
@@ -115,18 +115,18 @@ class AskScreen(VaultScreen):
             lane.stop_if_cancelled()
             loop.call_soon_threadsafe(self.call_next, write, piece)
 
-        def ask(memory: Memory) -> tuple[Answer, list[Row]]:
+        def ask(memory: Memory) -> tuple[Answer, str, list[Row]]:
             if not again:
                 keep_question(memory.questions_file, question)
             answer = memory.ask(question, on_text=None if again else on_text)
-            return answer, _source_rows(memory, question, answer)
+            return answer, *_evidence(memory, question, answer)
 
         if not again:
             self.panel.begin()
         try:
             with self.app.busy("Answering…", stoppable=True):
                 self._answering, generation = True, self.app.generation
-                self.answer, rows = await lane(ask)
+                self.answer, title, rows = await lane(ask)
         except asyncio.CancelledError:
             if self._asked == question and not self.answer and self.is_attached:
                 self.panel.fail("Stopped. Enter asks again.")
@@ -138,7 +138,7 @@ class AskScreen(VaultScreen):
             finished, self._answering = True, False
         self.panel.finish(self.answer)
         self.results.border_subtitle = ""
-        self._list("Sources" if self.answer.sources or not rows else "Nearest memories", rows, again)
+        self._list(title, rows, again)
         if generation and generation != self.app.generation:
             self.reload()
 
@@ -185,10 +185,19 @@ class AskScreen(VaultScreen):
             self.box.focus()
 
 
-def _source_rows(memory: Memory, question: str, answer: Answer) -> list[Row]:
-    def matches(hit: Hit) -> list[tuple[int, int]]:
-        return (answer.value and memory.matches(hit.text, answer.value)) or memory.matches(hit.text, question)
+def _evidence(memory: Memory, question: str, answer: Answer) -> tuple[str, list[Row]]:
+    """What to list under an answer, and its title."""
 
-    width = len(f"[{len(answer.sources)}]")
-    cited = [hit_row(hit, f"[{n}]".rjust(width), matches(hit)) for n, hit in enumerate(answer.sources, 1)]
-    return cited or [hit_row(hit, "·", matches(hit)) for hit in answer.nearest]
+    def row(hit: Hit, label: str) -> Row:
+        value = memory.matches(hit.text, answer.value) if answer.value else []
+        return hit_row(hit, label, value or memory.matches(hit.text, question))
+
+    if lists_changes(answer):
+        latest = answer.changes[::-1][:_MOST_CHANGES]
+        return "Changes" if len(latest) == len(answer.changes) else f"The latest {len(latest)}", change_rows(
+            latest
+        )
+    if answer.sources:
+        width = len(f"[{len(answer.sources)}]")
+        return "Sources", [row(hit, f"[{n}]".rjust(width)) for n, hit in enumerate(answer.sources, 1)]
+    return "Nearest memories" if answer.nearest else "", [row(hit, "·") for hit in answer.nearest]

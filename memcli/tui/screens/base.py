@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -10,7 +11,6 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from memcli.records import OWNER
-from memcli.tui.jobs import job
 from memcli.tui.widgets.activity import ActivityLine
 from memcli.tui.widgets.key_bar import KeyBar
 from memcli.tui.widgets.navigation import Navigation
@@ -95,47 +95,40 @@ class VaultScreen(Screen[None]):
             return bool(self.selected_fact or self.subject())
         return True
 
-    @job("edit")
-    async def action_correct_fact(self) -> None:
+    def action_correct_fact(self) -> None:
         from memcli.tui.flows.facts import correct_fact
 
-        await correct_fact(self.app, self.selected_fact)
+        self.app.edit(partial(correct_fact, self.app, self.selected_fact))
 
-    @job("edit")
-    async def action_end_fact(self) -> None:
+    def action_end_fact(self) -> None:
         from memcli.tui.flows.facts import end_fact
 
-        await end_fact(self.app, self.selected_fact)
+        self.app.edit(partial(end_fact, self.app, self.selected_fact))
 
-    @job("edit")
-    async def action_reject_fact(self) -> None:
+    def action_reject_fact(self) -> None:
         from memcli.tui.flows.facts import reject_fact
 
-        await reject_fact(self.app, self.selected_fact)
+        self.app.edit(partial(reject_fact, self.app, self.selected_fact))
 
-    @job("edit")
-    async def action_add_fact(self) -> None:
+    def action_add_fact(self) -> None:
         from memcli.tui.flows.facts import add_fact
 
-        await add_fact(self.app, self.owner_of_new_facts())
+        self.app.edit(partial(add_fact, self.app, self.owner_of_new_facts()))
 
-    @job("edit")
-    async def action_forget(self) -> None:
+    def action_forget(self) -> None:
         from memcli.tui.flows.forgetting import forget
 
         subject = self.subject()
-        await forget(self.app, self.selected_fact or (subject.name if subject else ""))
+        self.app.edit(partial(forget, self.app, self.selected_fact or (subject.name if subject else "")))
 
-    @job("edit")
-    async def action_edit_page(self) -> None:
+    def action_edit_page(self) -> None:
         from memcli.tui.flows.pages import edit_inside
 
         if subject := self.subject():
-            await edit_inside(self.app, subject.page)
+            self.app.edit(partial(edit_inside, self.app, subject.page))
 
-    @job("edit")
-    async def action_edit_outside(self) -> None:
+    def action_edit_outside(self) -> None:
         from memcli.tui.flows.pages import edit_outside
 
         if subject := self.subject():
-            await edit_outside(self.app, subject.page)
+            self.app.edit(partial(edit_outside, self.app, subject.page))

@@ -8,8 +8,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memcli.records import Answer
-from memcli.tui.text import MATCH, MUTED, WARNING, line, plain
+from memcli.tui.text import MATCH, MUTED, WARNING, line, plain, plural
 
+EMBEDDED = "embedded"
 _CITATION = r"\[\d+(?:, ?\d+)*\]"
 
 
@@ -38,6 +39,10 @@ class AnswerPanel(VerticalScroll):
 
     def finish(self, answer: Answer) -> None:
         text = _cited(answer.text.strip())
+        if lists_changes(answer):
+            text = _cited(
+                f"{answer.text.splitlines()[0].rstrip(':.')}: {plural(len(answer.changes), 'change')}."
+            )
         if answer.value and (start := text.plain.find(answer.value)) >= 0:
             text = text.stylize("bold", start, start + len(answer.value))
         self._show(text, answer.engine, "-unsure" if answer.abstained else "-answered")
@@ -54,6 +59,11 @@ class AnswerPanel(VerticalScroll):
         self.border_title, self.border_subtitle = "Answer", line(engine)
         self.set_classes(classes)
         self.display = True
+
+
+def lists_changes(answer: Answer) -> bool:
+    """Such an answer is a heading over a table. The app shows the changes as rows that can be opened."""
+    return bool(answer.changes) and answer.engine == EMBEDDED and "\n" in answer.text.strip()
 
 
 def _cited(text: str) -> Content:

@@ -14,7 +14,7 @@ from memcli.graph.views import Fact
 from memcli.records import Change
 from memcli.tui.text import DATE_WIDTH, MUTED, WARNING, by_space, day, line, plain, plural
 from memcli.tui.widgets.columns import Columns
-from memcli.tui.widgets.record_rows import change_row, fact_row
+from memcli.tui.widgets.record_rows import change_rows, fact_row
 from memcli.tui.widgets.rows import Row, group, remark
 
 if TYPE_CHECKING:
@@ -45,9 +45,9 @@ class View:
 
 def _changes(memory: Memory, since: dt.date | None, until: dt.date | None) -> Listing:
     changes = memory.changes(since, until)[::-1]
-    groups = by_space(changes[:_MOST_ROWS], lambda change: change.space)
-    rows = [row for space, members in groups for row in group(space, list(map(change_row, members)))]
-    rows = _ended(rows, len(changes), "Nothing changed in this period. + makes it longer.")
+    rows = _ended(
+        change_rows(changes[:_MOST_ROWS]), len(changes), "Nothing changed in this period. + makes it longer."
+    )
     return Listing(rows, [change.date for change in changes], plural(len(changes), "change"))
 
 

@@ -16,6 +16,7 @@ from memcli.tui.text import (
     NEW,
     OLD,
     WARNING,
+    by_space,
     day,
     dotted,
     line,
@@ -23,7 +24,7 @@ from memcli.tui.text import (
     who,
 )
 from memcli.tui.widgets.columns import Columns
-from memcli.tui.widgets.rows import Row
+from memcli.tui.widgets.rows import Row, group
 
 if TYPE_CHECKING:
     from memcli.graph.views import Fact
@@ -58,6 +59,12 @@ def change_row(change: Change) -> Row:
     body = Content.assemble(line(slot[:1].upper() + slot[1:]), "  ", before, (" → ", MUTED), after)
     columns = Columns(body, gutter=date_gutter(change.date, change.precision))
     return Row(columns, change, f"{change.fact}:{change.date}", change.fact)
+
+
+def change_rows(changes: Sequence[Change]) -> list[Row]:
+    """Grouped by space."""
+    groups = by_space(changes, lambda change: change.space)
+    return [row for space, members in groups for row in group(space, list(map(change_row, members)))]
 
 
 def fact_row(fact: Fact) -> Row:

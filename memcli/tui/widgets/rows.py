@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -40,6 +40,7 @@ class RowList(OptionList):
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
     ]
+    _just_focused = False
 
     @dataclass
     class _RowMessage(Message):
@@ -120,14 +121,17 @@ class RowList(OptionList):
             self.scroll_end(animate=False)
 
     def action_page_up(self) -> None:
-        super().action_page_up()  # type: ignore[no-untyped-call]
-        if self.highlighted is None:  # The page began with a heading.
-            self.action_first()
+        self._turn_page(super().action_page_up, self.action_first)
 
     def action_page_down(self) -> None:
-        super().action_page_down()  # type: ignore[no-untyped-call]
-        if self.highlighted is None:
-            self.action_last()
+        self._turn_page(super().action_page_down, self.action_last)
+
+    def _turn_page(self, turn: Callable[[], None], to_end: Callable[[], None]) -> None:
+        """`OptionList` fails when it has no room, and drops the cursor when a page ends on a heading."""
+        if self.scrollable_content_region:
+            turn()
+            if self.highlighted is None:
+                to_end()
 
     def on_click(self, event: events.Click) -> None:
         """A first click selects a row, so that the keys can act on it; a second opens it."""
@@ -136,8 +140,6 @@ class RowList(OptionList):
             self.highlighted = index
             event.prevent_default()
         self._just_focused = False
-
-    _just_focused = False
 
     def focus_on_click(self) -> bool:
         self._just_focused = not self.has_focus
