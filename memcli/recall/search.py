@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime as dt
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from memcli.index.corpus import Corpus
 from memcli.index.passages import ROLES, conversation_key, speaker_key
 from memcli.models import Models
 from memcli.recall import signals
+from memcli.recall.cues import Cues, plain_cues, read_cues
 from memcli.recall.query import Evidence, Query, Stages
 from memcli.recall.signals import Scores
 from memcli.records import ASSISTANT, USER, Hit, Period
@@ -23,27 +23,25 @@ from memcli.terms import query_terms, unfinished_word
 __all__ = ["Evidence", "Query", "Retriever", "Stages"]
 
 WEIGHTS = {
-    "keywords": 0.35,
+    "keywords": 0.25,
     "vectors": 0.9,
-    "conversation": 0.5,
+    "conversation": 0.4,
     "topic": 0.4,
     "substance": 0.8,
     "previous": 0.22,
-    "next": 0.2,
+    "next": 0.12,
     "speaker": 3.0,
-    "period": 3.5,
+    "period": 4.5,
     "role": 1.5,
     "boost": 1.0,
     "reranker": 0.5,
 }
 _EXPANSION_WEIGHT = 0.5
-_SPEAKER_NAME_WEIGHT = 0.2
-_RERANKED = 20
+_RERANKED = 16
 _FULL_LENGTH = 50
 # Below this cosine, a passage that shares no word with the query has nothing to do with it.
 _UNRELATED = 0.15
 _PASSAGES_A_TURN = {"assistant": 2, "user": 4, "person": 4}
-_ASKS_FOR_A_REPLY = re.compile(r"\b(you|your|assistant|chatgpt|claude|gemini|ai)\b", re.IGNORECASE)
 
 
 class Retriever:
@@ -88,22 +86,20 @@ class Retriever:
     ) -> tuple[dict[str, Scores], Scores, NDArray[np.bool_]]:
         """The signals by name, the cosines, and which passages have anything to do with the query."""
         parts: dict[str, Scores] = {}
-        speakers = self._speakers_named(query.text) if stages.hints else []
-        # People seldom say their own name, so a speaker's name says little about the words to look for.
-        names = set(query_terms(" ".join(speakers)))
-        weights = dict.fromkeys(query_terms(query.expansion), _EXPANSION_WEIGHT)
+        cues = plain_cues(query.text)
+        if stages.hints:
+            cues = read_cues(query.text, query.today or dt.date.today(), self._index.speakers())
+        extra = query_terms(query.expansion)
         if query.unfinished and (begun := unfinished_word(query.text)):
-            weights |= dict.fromkeys(corpus.completions(begun), _EXPANSION_WEIGHT)
-        weights |= {term: _SPEAKER_NAME_WEIGHT if term in names else 1.0 for term in query_terms(query.text)}
+            extra += corpus.completions(begun)
+        weights = dict.fromkeys(extra, _EXPANSION_WEIGHT) | cues.weights
         by_passage, by_conversation = signals.bm25(
             corpus, weights if stages.keywords else {}, keys=stages.facts
         )
         parts["keywords"] = signals.standardised(by_passage)
         cosines = np.full(len(corpus), np.nan)
         if stages.vectors and self._index.has_vectors and (embedder := self._models.embedder):
-            cosines = corpus.similarities(embedder.embed([_in_first_person(query.text, speakers)])[0]).astype(
-                np.float64
-            )
+            cosines = corpus.similarities(embedder.embed([cues.gist])[0]).astype(np.float64)
             parts["vectors"] = signals.standardised(cosines)
         related = (by_passage > 0) | (cosines > _UNRELATED)
         if stages.context:
@@ -120,15 +116,11 @@ class Retriever:
             _FULL_LENGTH
         )
         if stages.hints:
-            parts |= _hints(corpus, query, speakers)
+            parts |= _hints(corpus, cues, query.period or cues.period)
         if query.boosts:
             parts["boost"] = self._boosts(corpus, query)
             related |= parts["boost"] > 0
         return parts, cosines, related
-
-    def _speakers_named(self, text: str) -> list[str]:
-        words = set(re.findall(r"\w+", text.casefold()))
-        return [name for name in self._index.speakers() if words.intersection(name.casefold().split()[:1])]
 
     def _boosts(self, corpus: Corpus, query: Query) -> Scores:
         boosts = np.zeros(len(corpus))
@@ -168,33 +160,15 @@ class Retriever:
         return np.isin(corpus.rows["speaker"], [speaker_key(name) for name in (*accepted, *names)])
 
 
-def _hints(corpus: Corpus, query: Query, speakers: list[str]) -> dict[str, Scores]:
-    hints: dict[str, Scores] = {}
-    if speakers:
-        hints["speaker"] = np.isin(corpus.rows["speaker"], list(map(speaker_key, speakers))).astype(
-            np.float64
-        )
-    if period := query.period or _period_named(query.text, query.today or dt.date.today()):
-        hints["period"] = signals.nearness(corpus, period)
+def _hints(corpus: Corpus, cues: Cues, period: Period | None) -> dict[str, Scores]:
     is_reply = corpus.rows["role"] == signals.ASSISTANT
-    hints["role"] = (is_reply if _ASKS_FOR_A_REPLY.search(query.text) else ~is_reply).astype(np.float64)
+    hints = {"role": (is_reply == cues.wants_a_reply).astype(np.float64)}
+    if cues.speakers:
+        named = list(map(speaker_key, cues.speakers))
+        hints["speaker"] = np.isin(corpus.rows["speaker"], named).astype(np.float64)
+    if period:
+        hints["period"] = signals.nearness(corpus, period)
     return hints
-
-
-def _in_first_person(text: str, speakers: list[str]) -> str:
-    """The query as the one speaker whom it names would put it, which is how their own turns read."""
-    if len(speakers) != 1 or len(text.split()) < 4:
-        return text
-    name = rf"\b(?:{re.escape(speakers[0])}|{re.escape(speakers[0].split()[0])})\b"
-    text = re.sub(rf"{name}['’]s", "my", text, flags=re.IGNORECASE)
-    return re.sub(name, "I", text, flags=re.IGNORECASE)
-
-
-def _period_named(text: str, today: dt.date) -> Period | None:
-    from memcli.dates import find_dates
-
-    phrases = find_dates(text, today, tense="past")
-    return phrases[0].period if phrases else None
 
 
 def _best(corpus: Corpus, total: Scores, eligible: NDArray[np.bool_], count: int) -> list[int]:
