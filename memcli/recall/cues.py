@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcli.dates import find_dates
+from memcli.recall.stand_ins import stand_ins
 from memcli.records import Period
 from memcli.terms import query_terms, terms
 
 # People seldom say their own name, or date a thing in the words that they later ask for it by.
 _FRAME_WEIGHT = 0.2
+_STAND_IN_WEIGHT = 0.5
 _SHORTEST_QUESTION = 4
 _FRAMING = (
     "total number amount times order sequence first last earliest latest currently recently ago previous "
@@ -54,6 +56,8 @@ def read_cues(text: str, today: dt.date, known_speakers: Sequence[str]) -> Cues:
         framing.update(terms(_FRAMING), set(terms(text)).difference(terms(gist)))
         gist = _in_first_person(gist, speakers[0]) if len(speakers) == 1 else gist
     weights = {term: _FRAME_WEIGHT if term in framing else 1.0 for term in query_terms(text)}
+    related = sorted({other for term in weights if term not in framing for other in stand_ins(term)})
+    weights = dict.fromkeys(related, _STAND_IN_WEIGHT) | weights
     period = phrases[0].window if phrases else None
     return Cues(weights, gist, speakers, period, bool(_ASKS_FOR_A_REPLY.search(text)))
 

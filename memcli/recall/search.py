@@ -28,16 +28,18 @@ WEIGHTS = {
     "conversation": 0.4,
     "topic": 0.4,
     "substance": 0.8,
-    "previous": 0.22,
-    "next": 0.12,
+    "previous": 0.3,
+    "next": 0.08,
     "speaker": 3.0,
     "period": 4.5,
-    "role": 1.5,
+    "role": 2.0,
     "boost": 1.0,
     "reranker": 0.5,
 }
 _EXPANSION_WEIGHT = 0.5
 _RERANKED = 16
+# Below this logit the reranker sees no answer at all, and its differences are noise.
+_NO_ANSWER = -9.0
 _FULL_LENGTH = 50
 # Below this cosine, a passage that shares no word with the query has nothing to do with it.
 _UNRELATED = 0.15
@@ -200,7 +202,7 @@ def _reranked(found: list[Evidence], logits: list[float]) -> list[Evidence]:
     rescored = []
     for number, evidence in enumerate(found):
         read = {"reranker": logits[number]} if number < len(logits) else {}
-        score = evidence.hit.score + WEIGHTS["reranker"] * read.get("reranker", min(logits))
+        score = evidence.hit.score + WEIGHTS["reranker"] * max(read.get("reranker", min(logits)), _NO_ANSWER)
         hit = replace(evidence.hit, score=round(score, 4))
         rescored.append(replace(evidence, hit=hit, scores={**evidence.scores, **read}))
     return sorted(rescored, key=lambda evidence: -evidence.hit.score)
