@@ -27,6 +27,9 @@ from memcli.graph.words import guess_value_type
 from memcli.models import Models
 from memcli.records import OWNER, Claim, Decision, Entry, Extraction, Mention
 
+_UNPLACED = (None,) * 7
+"""The columns of a claim that are filled in when it is given its slot."""
+
 
 @dataclass
 class _Pending:
@@ -51,7 +54,9 @@ class Builder:
         row = (entry.id, entry.date.isoformat(), extraction.space, entry.space, None, False)
         self._store.put("graph_conversations", [row])
         self._pending.conversations.add(entry.id)
-        self._put_source(entry.id, entry.date, extraction.mentions, extraction.claims)
+        self._put_source(
+            entry.id, entry.date, extraction.mentions, extraction.claims, in_note=entry.kind == "note"
+        )
 
     def drop_extraction(self, source: str) -> None:
         """`source` is a conversation, or a decision that states a fact."""
@@ -103,7 +108,13 @@ class Builder:
         self._stale.prune()
 
     def _put_source(
-        self, source: str, day: dt.date, mentions: tuple[Mention, ...], claims: tuple[Claim, ...]
+        self,
+        source: str,
+        day: dt.date,
+        mentions: tuple[Mention, ...],
+        claims: tuple[Claim, ...],
+        *,
+        in_note: bool = False,
     ) -> None:
         found = local_names(mentions, claims)
         from_user = self._store.value("SELECT 1 FROM graph_decisions WHERE id = ?", source) is not None
@@ -120,14 +131,14 @@ class Builder:
                 "graph_aliases", [(key, other, source, by) for other, by in local.aliases.items()]
             )
             self._pending.names.add(key)
-        proper = [key for key, local in found.items() if names.is_proper(local.name) or names.is_kin(key)]
+        proper = {key for key, local in found.items() if names.is_proper(local.name) or names.is_kin(key)}
         for claim in claims:
             subject = name_key(claim.subject)
             named = tuple(keys_in(claim.value, proper))
-            raw = encode(Statement(claim, names=named, space=self._own_space(claim)))
+            raw = encode(Statement(claim, names=named, space=self._own_space(claim), in_note=in_note))
             keys = (subject, found[subject].hint if subject in found else None, name_key(claim.value))
             learned = claim.learned.date().isoformat()
-            self._store.put("graph_claims", [(claim.id, source, learned, raw, *keys, None, None, None, None)])
+            self._store.put("graph_claims", [(claim.id, source, learned, raw, *keys, *_UNPLACED)])
             self._pending.claims.add(claim.id)
 
     def _own_space(self, claim: Claim) -> str | None:

@@ -15,6 +15,7 @@ _STILL = re.compile(r"\bstill(\W+\w+){0,4}\W*$")
 _ALSO = re.compile(r"\b(\w+ also|(my|our|his|her|their|a) (other|second)|another)(\W+\w+){0,4}\W*$")
 _AS_WELL = re.compile(r"^[^,;]{0,30}\b(as well|on the side)\b")
 _LONG_AGO = re.compile(r"\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")
+_AGAIN = re.compile(r"\b(again|another|(second|third) time)\b")
 _LATELY = re.compile(r"\b(just|recently|finally)\b")
 _MILESTONE = re.compile(
     r"(died|passed away|retired|graduated|gave birth|had an? baby|(was|were) born|divorced|separated"
@@ -42,6 +43,10 @@ def says_still(claim: Claim) -> bool:
 def says_also(claim: Claim) -> bool:
     before, after = _around_value(claim)
     return _ALSO.search(before) is not None or _AS_WELL.search(after) is not None
+
+
+def says_again(claim: Claim) -> bool:
+    return _AGAIN.search(claim.quote.casefold()) is not None
 
 
 def says_long_ago(claim: Claim) -> bool:

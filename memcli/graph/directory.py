@@ -37,7 +37,7 @@ class Directory:
         return load_entity(self._store, key)
 
     def find(self, name: str) -> Entity | None:
-        name = name.strip().removeprefix("[[").removesuffix("]]")
+        name = name.encode("utf-8", "replace").decode().strip().removeprefix("[[").removesuffix("]]")
         if paged := self._store.row("SELECT * FROM graph_entities WHERE page = ?", name):
             return entity_from(paged)
         key = self.key_of(name) or self.key_of(re.sub(r"['’]s?$", "", name))

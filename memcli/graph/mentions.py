@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from memcli.graph import names
 from memcli.graph.names import name_key
 from memcli.records import OWNER, Claim, Mention
+
+_LONGEST_NAME = 8
 
 
 @dataclass
@@ -38,11 +40,17 @@ def local_names(mentions: Iterable[Mention], claims: Iterable[Claim]) -> dict[st
     return found
 
 
-def keys_in(text: str, known: Iterable[str]) -> list[str]:
+def keys_in(text: str, known: Container[str]) -> list[str]:
     """Those of the `known` names that stand in `text`, other than inside a longer one."""
-    padded = f" {name_key(text)} ".replace("'s ", " 's ")
-    present = [key for key in known if f" {key} ".replace("'s ", " 's ") in padded]
-    return sorted(key for key in present if not any(f" {key} " in f" {o} " for o in present if o != key))
+    words, found, reached = name_key(text).split(), set(), 0
+    for start in range(len(words)):
+        for end in range(min(start + _LONGEST_NAME, len(words)), max(start, reached), -1):
+            phrase = " ".join(words[start:end])
+            if key := next((key for key in (phrase, phrase.removesuffix("'s")) if key in known), None):
+                found.add(key)
+                reached = end
+                break
+    return sorted(found)
 
 
 def _add_mention(found: dict[str, LocalName], mention: Mention) -> None:

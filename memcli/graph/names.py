@@ -198,5 +198,6 @@ def _fold(text: str) -> str:
     text = text.casefold().replace("’", "'")
     if text.isascii():
         return text
+    text = text.encode("utf-8", "replace").decode()  # A command line can hold bytes that are not text.
     text = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", text)

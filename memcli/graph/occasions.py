@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memcli.graph import cues
 from memcli.graph.statements import Similarity, Statement
 from memcli.graph.views import last_day
 from memcli.graph.words import (
@@ -47,6 +48,10 @@ def _same_occasion(earlier: Statement, later: Statement, distinctive: bool) -> b
     a, b = earlier.claim, later.claim
     if a.dated and b.dated:
         return a.when <= last_day(b.when, b.precision) and b.when <= last_day(a.when, a.precision)
+    if cues.says_again(b) and a.said.date() != b.said.date():
+        return False
+    if earlier.in_note and later.in_note and not a.dated and not b.dated:
+        return a.when == b.when  # A diary tells of its own day.
     if b.dated:
         return b.when <= a.said.date()
     return distinctive or (b.when - a.said.date()).days <= (_DAYS_TO_RETELL if a.dated else 0)

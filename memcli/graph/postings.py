@@ -30,17 +30,19 @@ class Keys:
             self.probes[f"{self.scope}|{probed}|{word}"] = weight
 
 
-def keys_of(statement: Statement) -> Keys:
+def keys_of(statement: Statement, *, follows: bool) -> Keys:
+    """One that `follows` an earlier repeat leaves the search for partners to that."""
     claim, keys = statement.claim, Keys(statement.scope)
     gist = statement.gist
     keys.add("twin", "twin", filter(None, [statement.twin]))
     nearby = [f"{claim.conversation} {claim.attribute}"] if claim.conversation else []
     keys.add(*(("slip", "said") if claim.effect == "corrects" else ("said", "slip")), nearby)
+    if follows:
+        return keys
     if statement.lasting:
         _add_lasting_keys(keys, statement)
     else:
-        keys.add(claim.kind, claim.kind, gist, _HALF)
-        keys.add(f"{claim.kind}=", f"{claim.kind}=", [" ".join(sorted(gist)), *statement.names])
+        _add_occasion_keys(keys, statement)
     if claim.kind == "plan":
         keys.add(*(("planned", "dropped") if statement.positive else ("dropped", "planned")), gist)
         keys.add("intended", "done", gist, _HALF)
@@ -49,6 +51,26 @@ def keys_of(statement: Statement) -> Keys:
         keys.add("done", "intended", gist, _HALF)
         keys.add("done=", "intended=", statement.names)
     return keys
+
+
+def _add_occasion_keys(keys: Keys, statement: Statement) -> None:
+    """Two events that are each tied to a day, in the same way, meet only if it is the same day."""
+    claim, gist = statement.claim, statement.gist
+    own = _tie(statement)
+    for other in ("plan",) if own == "plan" else ("dated", "diary", "loose"):
+        day = claim.when if other == own in ("dated", "diary") else ""
+        posted, probed = f"{own}>{other}{day}", f"{other}>{own}{day}"
+        keys.add(posted, probed, gist, _HALF)
+        keys.add(f"{posted}=", f"{probed}=", [" ".join(sorted(gist)), *statement.names])
+
+
+def _tie(statement: Statement) -> str:
+    claim = statement.claim
+    if claim.kind == "plan":
+        return "plan"
+    if claim.dated:
+        return "dated" if claim.precision == "day" else "loose"
+    return "diary" if statement.in_note else "loose"
 
 
 def _add_lasting_keys(keys: Keys, statement: Statement) -> None:

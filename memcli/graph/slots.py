@@ -13,6 +13,9 @@ from memcli.models import Models
 
 _SCALE = 400
 """Vectors are kept as bytes: whole numbers multiply to the same result on every machine."""
+_LEADERS = 3
+"""Of statements that say exactly the same, only the earliest few look for partners and the rest follow the
+first. Otherwise a diary that says a thing daily would compare each day with every other."""
 
 
 class Slots:
@@ -21,19 +24,68 @@ class Slots:
     def __init__(self, store: Store, models: Models) -> None:
         self._store = store
         self._models = models
+        self._arrived: set[str] = set()
+        self._refrains: set[str] = set()
         self._loose: set[str] = set()
         self._touched: set[str] = set()
 
     def lift(self, claim: str) -> None:
         """Takes a statement out of its slot, and frees whatever was bonded to it."""
-        self._touch_around(claim)
-        self._loose.update(self._store.column("SELECT child FROM graph_bonds WHERE parent = ?", claim))
-        self._store.run("DELETE FROM graph_bonds WHERE child = ? OR parent = ?", claim, claim)
-        self._store.run("DELETE FROM graph_postings WHERE claim = ?", claim)
+        self._refrains.update(self._store.column("SELECT refrain FROM graph_claims WHERE id = ?", claim))
+        self._unbond(claim)
         self._store.run("DELETE FROM graph_vectors WHERE claim = ?", claim)
 
     def place(self, statement: Statement) -> None:
-        keys = keys_of(statement)
+        day, said, position, start, _ = statement.order
+        self._store.run(
+            "UPDATE graph_claims SET statement = ?, home = ?, refrain = ?, rank = ?, follows = ? "
+            "WHERE id = ?",
+            *(encode(statement), statement.home, statement.refrain),
+            *(f"{day} {said} {position:09} {start:09}", statement.refrain is not None, statement.id),
+        )
+        self._refrains.add(statement.refrain or "")
+        self._arrived.add(statement.id)
+
+    def touch(self, claim: str) -> None:
+        self._touched.update(self._store.column("SELECT slot FROM graph_claims WHERE id = ?", claim))
+
+    def settle(self) -> set[str]:
+        """Returns the slots whose timelines must be worked out again."""
+        for refrain in filter(None, self._refrains):
+            self._choose_leaders(refrain)
+        query = f"SELECT statement, follows FROM graph_claims WHERE id {IN_LIST}"
+        for text, follows in self._store.rows(query, listed(self._arrived)):
+            self._bond(read_statement(text), follows)
+        loose = listed(self._loose)
+        self._store.run(
+            "UPDATE graph_claims AS c SET parent = coalesce("
+            "(SELECT parent FROM graph_bonds WHERE child = c.id AND NOT fulfils "
+            "ORDER BY score DESC, parent LIMIT 1), "
+            "(SELECT id FROM graph_claims WHERE c.follows AND refrain = c.refrain ORDER BY rank, id LIMIT 1)"
+            f") WHERE id {IN_LIST}",
+            loose,
+        )
+        for claim in self._store.column(f"SELECT id FROM graph_claims WHERE id {IN_LIST}", loose):
+            self._move(claim, self._slot_of(claim))
+            self._touch_around(claim)
+        touched = set(filter(None, self._touched))
+        self._arrived, self._refrains, self._loose, self._touched = set(), set(), set(), set()
+        return touched
+
+    def _choose_leaders(self, refrain: str) -> None:
+        select = "SELECT id FROM graph_claims WHERE refrain = ?"
+        leaders = self._store.column(f"{select} ORDER BY rank, id LIMIT ?", refrain, _LEADERS)
+        for claim in set(leaders) ^ set(self._store.column(f"{select} AND NOT follows", refrain)):
+            self._unbond(claim)
+            self._store.run("UPDATE graph_claims SET follows = ? WHERE id = ?", claim not in leaders, claim)
+            self._arrived.add(claim)
+        if leaders:
+            self._loose.update(
+                self._store.column(f"{select} AND follows AND parent != ?", refrain, leaders[0])
+            )
+
+    def _bond(self, statement: Statement, follows: bool) -> None:
+        keys = keys_of(statement, follows=follows)
         partners = self._store.column(
             "SELECT statement FROM graph_claims WHERE id IN (SELECT p.claim FROM json_each(?) probe "
             "CROSS JOIN graph_postings p ON p.key = probe.key GROUP BY p.claim HAVING sum(probe.value) >= ?)",
@@ -43,28 +95,13 @@ class Slots:
         bonds = [each for each in found if each]
         self._store.put("graph_bonds", bonds)
         self._store.put("graph_postings", [(key, statement.id) for key in keys.posts])
-        self._store.run(
-            "UPDATE graph_claims SET statement = ?, home = ? WHERE id = ?",
-            *(encode(statement), statement.home, statement.id),
-        )
         self._loose.update((statement.id, *(each.child for each in bonds)))
 
-    def touch(self, claim: str) -> None:
-        self._touched.update(self._store.column("SELECT slot FROM graph_claims WHERE id = ?", claim))
-
-    def settle(self) -> set[str]:
-        """Returns the slots whose timelines must be worked out again."""
-        loose, self._loose = listed(self._loose), set()
-        self._store.run(
-            "UPDATE graph_claims SET parent = (SELECT parent FROM graph_bonds WHERE child = graph_claims.id "
-            f"AND NOT fulfils ORDER BY score DESC, parent LIMIT 1) WHERE id {IN_LIST}",
-            loose,
-        )
-        for claim in self._store.column(f"SELECT id FROM graph_claims WHERE id {IN_LIST}", loose):
-            self._move(claim, self._slot_of(claim))
-            self._touch_around(claim)
-        touched, self._touched = self._touched, set()
-        return set(filter(None, touched))
+    def _unbond(self, claim: str) -> None:
+        self._touch_around(claim)
+        self._loose.update(self._store.column("SELECT child FROM graph_bonds WHERE parent = ?", claim))
+        self._store.run("DELETE FROM graph_bonds WHERE child = ? OR parent = ?", claim, claim)
+        self._store.run("DELETE FROM graph_postings WHERE claim = ?", claim)
 
     def _touch_around(self, claim: str) -> None:
         self.touch(claim)

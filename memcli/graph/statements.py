@@ -44,6 +44,7 @@ class Statement:
     """Shared by statements that the user declared to be duplicates."""
     confirmed: str = ""
     """When the user stated, corrected or confirmed it, in ISO form."""
+    in_note: bool = False
     not_before: dt.date | None = None
     """It takes its turn no earlier than this, whatever date it gives."""
 
@@ -127,6 +128,16 @@ class Statement:
     def home(self) -> str:
         """Its slot, unless it is bonded to another statement."""
         return f"{self.scope or self.entity}|{self.claim.attribute}" if self.in_table else self.id
+
+    @property
+    def refrain(self) -> str | None:
+        """The same for all plain statements of one value of an open slot or a set."""
+        claim = self.claim
+        plain = claim.effect == "holds" and not (claim.previous or self.begins or self.switches or self.twin)
+        if not plain or not self.lasting or self.in_table or (self.measured and not self.measure):
+            return None
+        said = (claim.kind, claim.attribute, claim.value, cues.purpose(claim) if self.measured else "")
+        return "|".join((self.scope or self.entity, *said)).casefold()
 
     @cached_property
     def subject_words(self) -> Words:

@@ -17,7 +17,8 @@ graph_aliases (key TEXT, other TEXT, conversation TEXT, trusted INTEGER,
 graph_decisions (id TEXT PRIMARY KEY, kind TEXT, made TEXT, targets TEXT, details TEXT);
 graph_targets (target TEXT, decision TEXT, PRIMARY KEY (target, decision)) WITHOUT ROWID;
 graph_claims (id TEXT PRIMARY KEY, conversation TEXT, learned TEXT, claim TEXT, subject TEXT, hint TEXT,
-    value TEXT, statement TEXT, home TEXT, parent TEXT, slot TEXT);
+    value TEXT, statement TEXT, home TEXT, refrain TEXT, rank TEXT, follows INTEGER, parent TEXT,
+    slot TEXT);
 graph_names (key TEXT PRIMARY KEY, name TEXT, type TEXT, proper INTEGER, root TEXT, entity TEXT);
 graph_short_names (short TEXT, key TEXT, how TEXT, PRIMARY KEY (short, key)) WITHOUT ROWID;
 graph_merged (root TEXT PRIMARY KEY, entity TEXT);
@@ -32,7 +33,8 @@ graph_stale (kind TEXT, key TEXT, path TEXT, PRIMARY KEY (kind, key, path)) WITH
 _INDEXES = """
 graph_conversations (space, date); graph_mentions (conversation); graph_aliases (conversation);
 graph_decisions (kind); graph_targets (decision); graph_claims (conversation); graph_claims (subject);
-graph_claims (hint); graph_claims (value); graph_claims (parent); graph_claims (slot); graph_names (root);
+graph_claims (hint); graph_claims (value); graph_claims (parent);
+graph_claims (refrain, rank, id); graph_claims (slot); graph_names (root);
 graph_names (entity); graph_short_names (key); graph_entities (page); graph_entities (type, conversations);
 graph_postings (claim); graph_bonds (parent)
 """

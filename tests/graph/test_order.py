@@ -33,6 +33,8 @@ SLOTS = [
 
 
 def tell_story(world, rng):
+    for day in range(1, 7):
+        world.say(f"2026-0{rng.randint(1, 4)}-0{day}", ("me | travel budget | $5", SLOTS[3][2]), settle=False)
     for _ in range(14):
         claims = []
         for _ in range(rng.randint(0, 4)):
@@ -117,3 +119,21 @@ def test_the_work_of_one_more_conversation_does_not_grow_with_the_vault(new_worl
         return len(steps)
 
     assert steps_to_add_one(500) <= 1.2 * steps_to_add_one(50)
+
+
+def test_saying_a_thing_daily_costs_no_more_than_the_days(new_world):
+    def bonds_after(days):
+        world = new_world()
+        for number in range(days):
+            day = (dt.date(2025, 1, 1) + dt.timedelta(days=number)).isoformat()
+            world.say(
+                day,
+                "me | likes | tea",
+                ("me | went to | the gym", {"kind": "event", "on": day}),
+                settle=False,
+            )
+        world.graph.settle()
+        assert len(world.fact("tea").supports) == len(world.graph.timeline()) == days
+        return world.db.execute("SELECT count(*) FROM graph_bonds").fetchone()[0]
+
+    assert bonds_after(100) == bonds_after(10)
