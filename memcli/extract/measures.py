@@ -12,7 +12,8 @@ from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.tokens import Token
 
 _WORDS = "|".join(sorted(NUMBER_WORDS, reverse=True))
-_ONE = rf"(?:\d+(?:[.,]\d+)*(?:k| million| billion| thousand)?|(?:{_WORDS})(?:[- ](?:{_WORDS})){{0,5}})(?: and a half)?"
+_DIGITS = r"\d+(?:[.,]\d+)*(?:k| million| billion| thousand)?"
+_ONE = rf"(?:{_DIGITS}|(?:{_WORDS})(?:[- ](?:{_WORDS})){{0,5}})(?: and a half)?"
 _N = rf"(?:{_ONE}(?:(?:[-–]| or ){_ONE})?)"
 _PERIOD = (
     r"(?:day|night|morning|evening|afternoon|week|weekend|fortnight|month|quarter|year|hour|wk|mo|yr|hr)"
@@ -33,12 +34,14 @@ _PATTERNS = {
     "age": rf"{_N}[- ](?:years?|months?)[- ]old",
     "frequency": rf"(?:(?:once|twice|{_N} (?:times|days|nights|mornings|evenings|x)|\d+x){_PER}|\d+x/\w+"
     rf"|every (?:other |{_N} ){_PERIOD}s?)",
-    "weekday": rf"(?:(?:(?:every|each) (?:other )?{_DAY}|{_DAY}s|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
+    "weekday": rf"(?:(?:(?:every|each) (?:other )?{_DAY}|{_DAY}s"
+    rf"|{_DAY}(?= (?:morning|afternoon|evening|night)s)){_DAY_PART}"
     rf"(?:(?: ,| and| , and) {_DAY}s?{_DAY_PART})*)",
-    "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|1?\d:(?:00|15|30|45)|{_N} o ?' ?clock|noon|midnight"
-    rf"|half past {_ONE})",
+    "time": rf"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]m|[ap]\.m\.)|(?<=at )\d\d?[:.]\d\d|1?\d:(?:00|15|30|45)"
+    rf"|{_N} o ?' ?clock|noon|midnight|half past {_ONE})",
     "quantity": rf"{_N}[ -]?{_UNITS}",
-    "duration": rf"(?:(?:{_N}|half an|an(?= hour))[ -]?{_TIME_UNITS}(?: (?:and )?{_N} {_TIME_UNITS})?{_PER}?)",
+    "duration": rf"(?:(?:{_N}|half an|an(?= hour))[ -]?{_TIME_UNITS}"
+    rf"(?: (?:and )?{_N} {_TIME_UNITS})?{_PER}?)",
     "routine": rf"(?:every {_PERIOD}|daily|weekly|monthly|fortnightly|nightly)",
     "count": "twice",
     "number": rf"(?:\d+(?:[:/]\d+)+|\d+(?:st|nd|rd|th)|{_N})",
@@ -56,6 +59,13 @@ class Measure:
     @property
     def text(self) -> str:
         return self.phrase.text
+
+    @property
+    def is_rate(self) -> bool:
+        return bool({"a", "per", "each", "every"} & set(self.phrase.words[1:]))
+
+    def is_in(self, part: Phrase) -> bool:
+        return self.phrase.tokens[0] in part.tokens
 
 
 @cache

@@ -9,21 +9,16 @@ from typing import cast, get_args
 
 from memcli.extract import relations
 from memcli.extract.english import TITLES, is_common_word, word_set
-from memcli.extract.people import People, name_runs
-from memcli.extract.phrases import Phrase
+from memcli.extract.people import People
+from memcli.extract.phrases import Phrase, name_runs
 from memcli.extract.reading import Sentence
-from memcli.extract.senses import PEOPLE, Senses, listed_noun
+from memcli.extract.senses import ENTITY_OF_SENSE, PEOPLE, Senses, listed_noun
 from memcli.records import Claim, EntityType, Mention
 
-TYPE_OF_SENSE: dict[str, EntityType] = {
-    **dict.fromkeys(("place", "dwelling"), "place"),
-    **dict.fromkeys(("company", "school", "bank", "club", "gym"), "organisation"),
-    **dict.fromkeys(("vehicle", "phone", "computer", "software", "medicine", "pet"), "thing"),
-    "project": "project",
-}
 _NOT_ENTITIES = word_set(
-    "christmas easter thanksgiving halloween ai chatgpt claude gpt ceo cto cfo vp hr it ui ux diy pdf ta phd pi co-pi qa api smb gp mba pm q1 q2 q3 q4 "
-    "english french german spanish italian japanese chinese korean indian mexican thai american british european asian"
+    "christmas easter thanksgiving halloween ai chatgpt claude gpt ceo cto cfo vp hr it ui ux diy pdf "
+    "ta phd pi co-pi qa api smb gp mba pm q1 q2 q3 q4 english french german spanish italian "
+    "japanese chinese korean indian mexican thai american british european asian"
 )
 _LONGEST_NAME = 6
 # Evidence of a type, from weakest to strongest.
@@ -63,7 +58,7 @@ class Mentions:
                 if short.isupper() and short[0] == name.text[0] and end - start > 1:
                     sighting.aliases[short] = None
         for apposition in self._people.appositions:
-            kind = "person" if apposition.sense in PEOPLE else TYPE_OF_SENSE.get(apposition.sense)
+            kind = "person" if apposition.sense in PEOPLE else ENTITY_OF_SENSE.get(apposition.sense)
             self._vote(apposition.name.text, kind, _STATED if apposition.sense == "pet" else _DESCRIBED)
         for claim in claims:
             self._learn(claim)
@@ -94,7 +89,7 @@ class Mentions:
             return best[0][0]
         if self._people.is_person(seen.phrase):
             return "person"
-        return TYPE_OF_SENSE.get(self._senses.noun(seen.phrase), "place" if seen.located else None)
+        return ENTITY_OF_SENSE.get(self._senses.noun(seen.phrase), "place" if seen.located else None)
 
 
 def _is_entity(name: Phrase) -> bool:

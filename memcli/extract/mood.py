@@ -68,7 +68,9 @@ def _mood(clause: Clause, previous: Clause | None) -> Mood:
         clause.modal == "can" and clause.negated and clause.verb in ("stand", "bear", "eat", "have")
     )
     able_now = (
-        clause.modal == "can" and "now" in clause.words and any(token.tag == "CD" for token in clause.rest)
+        clause.modal == "can"
+        and "now" in clause.words
+        and any(token.tag == "CD" for token in clause.rest[:2])
     )
     if "wish" in clause.phases or (clause.modal and not (cannot_stand or able_now)):
         return "wished"

@@ -45,12 +45,14 @@ _FICTION = re.compile(
     r"\b(?:write|continue|compose|finish|generate|tell me|make up)\b[^.\n]{0,50}"
     r"\b(?:story|poem|novel|song|fiction|screenplay|script|monologue|scene|first[- ]person)\b"
     r"|\b(?:for|in|from) my (?:novel|story|screenplay)\b[^.\n]{0,40}:|\bhypothetical(?:ly)?\b"
-    r"|(?:^|(?<=[.!?] ))(?:imagine|suppose|pretend|ass?ume|let['’]?s (?:say|imagine|assume))\b(?! (?:you|my surprise))",
+    r"|(?:^|(?<=[.!?] ))(?:imagine|suppose|pretend|ass?ume|let['’]?s (?:say|imagine|assume))\b"
+    r"(?! (?:you|my surprise))",
     re.IGNORECASE,
 )
 _ROLE_PLAY = re.compile(
-    r"\b(?:(?:let['’]?s|we(?:['’]ll| will)?|to|please|a|quick) role-? ?play\b|^role-? ?play|(?<!of )in character\b"
-    r"|let['’]?s pretend|pretend (?:that )?(?:i|we)\b|i(?:['’]ll| will|['’]m going to) (?:play|be) (?:an?|the) "
+    r"\b(?:(?:let['’]?s|we(?:['’]ll| will)?|to|please|a|quick) role-? ?play\b|^role-? ?play"
+    r"|(?<!of )in character\b|let['’]?s pretend|pretend (?:that )?(?:i|we)\b"
+    r"|i(?:['’]ll| will|['’]m going to) (?:play|be) (?:an?|the) "
     r"[^.]{0,60}\byou\b|you(?:['’]ll| will)? (?:play|be) [^.]{0,60}\bi(?:['’]ll| will) (?:play|be)\b"
     r"|text adventure|be my (?:dungeon|game) master)",
     re.IGNORECASE,

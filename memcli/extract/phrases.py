@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from memcli.extract.english import ARTICLES, FILLERS, OWN, PARTICLES, POINTERS, is_common_word, word_set
 from memcli.extract.tokens import Token
@@ -92,6 +93,17 @@ class Phrase:
         return self.first in OWN
 
     @property
+    def is_possessed(self) -> bool:
+        return any(token.tag == "POS" for token in self.tokens)
+
+    @property
+    def is_noun_phrase(self) -> bool:
+        """Not so for a pronoun, or for the "be nearer" of "moved to be nearer"."""
+        return not self.is_vague and self.tokens[0].tag not in (
+            ("VB", "VBG") if self.preposition else ("VB",)
+        )
+
+    @property
     def is_vague(self) -> bool:
         """Whether it means nothing outside its conversation: "it", "those", "your idea"."""
         if (
@@ -135,6 +147,16 @@ def spell(tokens: Sequence[Token]) -> str:
         (" " if index and token.start > tokens[index - 1].end else "") + token.text
         for index, token in enumerate(tokens)
     )
+
+
+def name_runs(tokens: Sequence[Token]) -> Iterator[tuple[int, int]]:
+    """Where each name begins and ends."""
+    start = 0
+    for is_name, run in groupby(tokens, key=lambda token: token.tag == "NNP"):
+        end = start + len(list(run))
+        if is_name:
+            yield start, end
+        start = end
 
 
 def noun_phrase_start(tokens: Sequence[Token], end: int, floor: int = 0) -> int:

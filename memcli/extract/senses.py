@@ -1,4 +1,4 @@
-"""What a verb, a noun or a sentence is about, judged by its nearness to the examples in data/examples.toml."""
+"""What a verb, a noun or a sentence is about, by its nearness to the examples in data/examples.toml."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal
 from memcli.extract.english import FEMALE, MALE, PET_NAMES, singular
 from memcli.extract.phrases import Phrase
 from memcli.models import Models
-from memcli.records import stable_id
+from memcli.records import EntityType, stable_id
 
 if TYPE_CHECKING:
     from memcli.models.encoder import Floats
@@ -23,6 +23,13 @@ Section = Literal["verbs", "nouns", "sentences", "spaces", "hints"]
 
 PEOPLE = frozenset({"relative", "carer", "job", "character"})
 """The senses of nouns that stand for a person."""
+CREATURES = PEOPLE | {"pet"}
+ENTITY_OF_SENSE: dict[str, EntityType] = {
+    **dict.fromkeys(("place", "dwelling"), "place"),
+    **dict.fromkeys(("company", "school", "bank", "club", "gym"), "organisation"),
+    **dict.fromkeys(("vehicle", "phone", "computer", "software", "medicine", "pet"), "thing"),
+    "project": "project",
+}
 _NAMED = frozenset({"given-name", "place", "company", "school", "bank", "software"})
 
 # Below these similarities to its nearest examples, a word has no sense that the extractor knows.

@@ -78,7 +78,8 @@ def properties(sentences: Sequence[Sequence[Token]]) -> tuple[NDArray[np.int64],
     import numpy as np
 
     margin = [(0,) * (_CASED + 1)] * _MARGIN
-    table, rows = list(margin), []
+    table = list(margin)
+    rows: list[int] = []
     for sentence in sentences:
         rows += range(len(table), len(table) + len(sentence))
         table += [_hashed(token.text[:40], token.word[:40]) for token in sentence] + margin
@@ -103,7 +104,8 @@ def choose(scores: NDArray[np.floating]) -> NDArray[np.intp]:
 
     names = len(NAME_TYPES)
     is_name = np.logaddexp.reduce(scores[:, :names], axis=1) > scores[:, names:].max(axis=1)
-    return np.where(is_name, scores[:, :names].argmax(axis=1), names + scores[:, names:].argmax(axis=1))
+    best_name, best_other = scores[:, :names].argmax(axis=1), names + scores[:, names:].argmax(axis=1)
+    return np.asarray(np.where(is_name, best_name, best_other), np.intp)
 
 
 def remember_tags(table: NDArray[np.int64], rows: NDArray[np.int64], labels: NDArray[np.intp]) -> None:

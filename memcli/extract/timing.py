@@ -53,6 +53,11 @@ def _lenders(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
     earlier, later = sentence.clauses[max(0, number - 1) : number], sentence.clauses[number + 1 : number + 2]
     if clause.opener in ("and", "where", "when") or clause.shares:
         yield from (other for other in earlier if other.tense == "past")
+    yield from (
+        other
+        for other in later
+        if other.verb in ("start", "begin") and all(t.date or not t.is_noun for t in other.rest)
+    )
     yield from (other for other in later if other.tense == "past" and other.shares and other.opener == "and")
 
 

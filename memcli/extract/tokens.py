@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,16 @@ class Token:
         return self.tag in ("VBD", "VBP", "VBZ", "MD")
 
 
+NOTHING = Token("", "", 0, 0, ".")
+"""What lies beyond either end of a sentence."""
+
+
+def around(tokens: Sequence[Token], index: int) -> tuple[Token, Token, Token]:
+    """A token between its neighbours."""
+    previous = tokens[index - 1] if index > 0 else NOTHING
+    return previous, tokens[index], tokens[index + 1] if index + 1 < len(tokens) else NOTHING
+
+
 _TOKEN = re.compile(
     r"""(?:https?://|www\.)\S{1,200}[\w/]
     | [\w.+-]{1,64}@\w[\w.-]{0,80}\w
@@ -58,15 +69,48 @@ _UNMARKED = re.compile(
 )
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is", "gon": "going", "wan": "want"}
 _ENDINGS = {
-    "nt": "not", "m": "am", "ve": "have", "re": "are", "ll": "will",
-    "d": "'d", "s": "'s", "na": "to", "ta": "to",
+    "nt": "not",
+    "m": "am",
+    "ve": "have",
+    "re": "are",
+    "ll": "will",
+    "d": "'d",
+    "s": "'s",
+    "na": "to",
+    "ta": "to",
 }
 _SHORTHAND = {
-    "w/": "with", "w/o": "without", "b/c": "because", "bc": "because", "cuz": "because",
-    "cos": "because", "coz": "because", "tho": "though", "abt": "about", "u": "you", "ur": "your",
-    "rn": "now", "atm": "currently", "pls": "please", "plz": "please", "@": "at", "’": "'", "n": "and",
-    "bf": "boyfriend", "gf": "girlfriend", "sis": "sister", "appt": "appointment", "apt": "apartment",
-    "—": "-", "–": "-", "--": "-", "…": "...", "“": '"', "”": '"', "‘": "'", "→": "->",
+    "w/": "with",
+    "w/o": "without",
+    "b/c": "because",
+    "bc": "because",
+    "cuz": "because",
+    "cos": "because",
+    "coz": "because",
+    "tho": "though",
+    "abt": "about",
+    "u": "you",
+    "ur": "your",
+    "rn": "now",
+    "atm": "currently",
+    "pls": "please",
+    "plz": "please",
+    "@": "at",
+    "’": "'",
+    "n": "and",
+    "bf": "boyfriend",
+    "gf": "girlfriend",
+    "sis": "sister",
+    "appt": "appointment",
+    "apt": "apartment",
+    "—": "-",
+    "–": "-",
+    "--": "-",
+    "…": "...",
+    "“": '"',
+    "”": '"',
+    "‘": "'",
+    "→": "->",
 }
 
 

@@ -5,37 +5,26 @@ from __future__ import annotations
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from memcli.extract import relations
+from memcli.extract import agreement, relations
+from memcli.extract.agreement import said, stems
 from memcli.extract.clauses import Clause
-from memcli.extract.english import FIRST_PERSON, PET_NAMES, base_form, singular, word_set
+from memcli.extract.english import word_set
 from memcli.extract.normalise import normalised, spelt_date
 from memcli.extract.proposal import RULES, Proposal, Reason, Rejection
 from memcli.extract.reading import Sentence
 from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
 from memcli.extract.timing import date_of
-from memcli.extract.tokens import Token, tokenize
+from memcli.extract.tokens import Token
 from memcli.records import Claim, Conversation, stable_id
+from memcli.sentences import Span
 
-_EMPTY_WORDS = word_set(
-    "a an the my our his her their its of to into in on at for with and 's is be per each every"
-)
 _PRONOUNS = word_set("he she they it his her him their them there")
-_NUMBERS = {
-    word: str(number)
-    for number, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve".split()
-    )
-}
-_OVER = word_set("off over done finished through last")
-_PRONOUN_REACH = 7
+# How many sentences back a pronoun may point, to a person and to anything else.
+_PERSON_REACH, _THING_REACH = 7, 1
 _LONGEST_VALUE = 200
-_DESCRIPTIONS = (
-    *(relations.WORKS_AS, relations.IS, relations.ROLE, relations.AGE, relations.DIET),
-    *(relations.CONDITION, relations.HAS, relations.DRIVES, relations.TAKES),
-)
 
 
 class Verifier:
@@ -46,9 +35,9 @@ class Verifier:
         self._learned = learned
         self._sentences = sentences
         self._turns = {turn.id: turn for turn in conversation.turns}
-        self._numbers: dict[str, list[int]] = defaultdict(list)
+        self._of_turn: dict[str, list[tuple[int, Sentence]]] = defaultdict(list)
         for number, sentence in enumerate(sentences):
-            self._numbers[sentence.turn.id].append(number)
+            self._of_turn[sentence.turn.id].append((number, sentence))
 
     def verify(self, proposal: Proposal) -> Claim | Rejection:
         turn = self._turns.get(proposal.turn)
@@ -57,73 +46,54 @@ class Verifier:
         span = _locate(proposal, turn.text)
         if span is None:
             return Rejection(proposal, "quote")
-        numbers = [
-            n
-            for n in self._numbers[turn.id]
-            if self._sentences[n].start < span[1] and span[0] < self._sentences[n].end
-        ]
-        if not numbers:
+        cited = [(n, s) for n, s in self._of_turn[turn.id] if s.start < span[1] and span[0] < s.end]
+        if not cited:
             return Rejection(proposal, "mood")  # The words are there, but quoted, pasted or pretended.
-        wanted = _stems(proposal.value)
-        return self.check(
-            proposal, max(numbers, key=lambda n: len(wanted & _said(self._sentences[n].tokens))), span
-        )
+        wanted = stems(proposal.value)
+        number, _ = max(cited, key=lambda pair: len(wanted & said(pair[1].tokens)))
+        return self.check(proposal, number, span)
 
-    def check(self, proposal: Proposal, number: int, span: tuple[int, int]) -> Claim | Rejection:
+    def check(self, proposal: Proposal, number: int, span: Span) -> Claim | Rejection:
         """Verifies a proposal whose quote is known to be `span`, in the sentence with this number."""
         sentence = self._sentences[number]
         fact = normalised(proposal, sentence.speaker)
-        quoted = [token for token in sentence.tokens if span[0] <= sentence.start + token.start < span[1]]
+        quoted = {token for token in sentence.tokens if span[0] <= sentence.start + token.start < span[1]}
         clause = _clause_of(fact, sentence, quoted)
         in_passing = _is_in_passing(fact, sentence, quoted)
-        if failed := self._failure(fact, number, clause, in_passing):
-            return Rejection(proposal, failed)
-        if clause and fact.effect == "holds" and _is_move(fact, clause):
-            fact = replace(fact, effect="begins")
+        if reason := self._unsaid(fact, number) or _disagreement(fact, sentence, clause, in_passing):
+            return Rejection(proposal, reason)
         return self._claim(fact, sentence, None if in_passing else clause)
 
-    def _failure(self, fact: Proposal, number: int, clause: Clause | None, in_passing: bool) -> Reason | None:
-        sentence = self._sentences[number]
-        known = self._known_words(number)
-        fragment = fact.effect == "corrects" and fact.previous is not None
+    def _unsaid(self, fact: Proposal, number: int) -> Reason | None:
         names_person = fact.attribute == relations.ROLE.name or fact.value_type == "person"
-        if not _value_is_said(fact, known if names_person else self._known_words(number, reach=1)):
+        value = stems(fact.value)
+        if value:
+            known = self._known_words(number, _PERSON_REACH if names_person else _THING_REACH)
+            is_said = value <= known and value != stems(fact.subject) and len(fact.value) <= _LONGEST_VALUE
+        else:
+            is_said = not fact.value and (fact.effect == "ends" or fact.kind == "event")
+        if not is_said or not fact.attribute:
             return "value"
-        if not fragment and fact.subject != sentence.speaker and not _stems(fact.subject) <= known:
-            return "subject"
-        if fragment:
+        if fact.subject == self._sentences[number].speaker or _is_bare_correction(fact):
             return None
-        if clause is None:
-            jotted = in_passing or _stems(fact.attribute) <= _said(sentence.tokens)
-            return None if jotted and not sentence.text.endswith("?") else "mood"
-        if in_passing:
-            return "mood" if clause.mood == "supposed" or _is_only_wished(fact, clause) else None
-        if not _mood_fits(fact, clause):
-            return "mood"
-        if not _polarity_fits(fact, clause):
-            return "polarity"
-        if not _subject_fits(fact, sentence, clause):
-            return "subject"
-        return None if _relation_is_said(fact, clause) else "value"
+        subject = stems(fact.subject)
+        return None if subject and subject <= self._known_words(number, _PERSON_REACH) else "subject"
 
-    def _known_words(self, number: int, reach: int = _PRONOUN_REACH) -> set[str]:
+    def _known_words(self, number: int, reach: int) -> set[str]:
         """Those of the sentence, and of the ones before if it has a pronoun that may point back to them."""
-        sentence = self._sentences[number]
-        reach = reach if sentence.words & _PRONOUNS else 0
-        nearby = self._sentences[max(0, number - reach) : number + 1]
-        return _said(token for other in nearby for token in other.tokens) | {
-            stem for other in nearby for stem in _stems(other.speaker)
-        }
+        first = max(0, number - reach) if self._sentences[number].words & _PRONOUNS else number
+        nearby = self._sentences[first : number + 1]
+        return {stem for sentence in nearby for stem in said(sentence.tokens) | stems(sentence.speaker)}
 
     def _claim(self, fact: Proposal, sentence: Sentence, clause: Clause | None) -> Claim:
-        date = date_of(fact, sentence, clause) if clause else None
-        parts = (self._conversation.id, sentence.turn.id, sentence.start, sentence.end)
-        if fact.previous and not (
-            fact.effect == "corrects" or _stems(fact.previous) <= _said(sentence.tokens)
-        ):
+        if fact.previous and fact.effect != "corrects" and not stems(fact.previous) <= said(sentence.tokens):
             fact = replace(fact, previous=None)
+        if clause and fact.effect == "holds" and _is_move(fact, clause):
+            fact = replace(fact, effect="begins")
+        date = date_of(fact, sentence, clause) if clause else None
+        place = (self._conversation.id, sentence.turn.id, sentence.start, sentence.end)
         return Claim(
-            id=stable_id("f", *parts, fact.subject, fact.attribute, fact.value.casefold()),
+            id=stable_id("f", *place, fact.subject, fact.attribute, fact.value.casefold()),
             conversation=self._conversation.id,
             turn=sentence.turn.id,
             start=sentence.start,
@@ -146,7 +116,7 @@ class Verifier:
         )
 
 
-def _locate(proposal: Proposal, text: str) -> tuple[int, int] | None:
+def _locate(proposal: Proposal, text: str) -> Span | None:
     """Where the quote is, forgiving a model's changes of case, spacing and punctuation."""
     if proposal.start is not None and proposal.quote and text.startswith(proposal.quote, proposal.start):
         return proposal.start, proposal.start + len(proposal.quote)
@@ -156,172 +126,52 @@ def _locate(proposal: Proposal, text: str) -> tuple[int, int] | None:
     return match.span() if match else None
 
 
-def _stem(word: str) -> str:
-    word = PET_NAMES.get(word) or _NUMBERS.get(word) or word.strip("$£€¥₹.").replace(",", "")
-    return singular(base_form(word))
-
-
-def _said(tokens: Iterable[Token]) -> set[str]:
-    return {_stem(part) for token in tokens for part in (token.word, *re.split("[- ]", token.text.lower()))}
-
-
-def _stems(text: str) -> set[str]:
-    words = (token.word for token in tokenize(text))
-    return {_stem(word) for word in words if word not in _EMPTY_WORDS and any(map(str.isalnum, word))}
-
-
-def _clause_of(fact: Proposal, sentence: Sentence, quoted: Sequence[Token]) -> Clause | None:
+def _clause_of(fact: Proposal, sentence: Sentence, quoted: set[Token]) -> Clause | None:
     """Of the clauses that the quote touches, the one that says most of the fact."""
-    value, attribute = _stems(fact.value), _stems(fact.attribute)
-    touched = [clause for clause in sentence.clauses if set(quoted) & set(clause.tokens)]
-    verbs_quoted = [clause for clause in touched if clause.main in quoted]
+    value, attribute = stems(fact.value), stems(fact.attribute)
+    touched = [clause for clause in sentence.clauses if not quoted.isdisjoint(clause.tokens)]
 
     def share(clause: Clause) -> tuple[int, int]:
-        said = _said(clause.tokens)
-        return len(value & said), len(attribute & said)
+        words = said(clause.tokens)
+        return len(value & words), len(attribute & words)
 
-    return max(verbs_quoted or touched, key=share, default=None)
+    return max([clause for clause in touched if clause.main in quoted] or touched, key=share, default=None)
 
 
-def _is_in_passing(fact: Proposal, sentence: Sentence, quoted: Sequence[Token]) -> bool:
+def _is_in_passing(fact: Proposal, sentence: Sentence, quoted: set[Token]) -> bool:
     """Whether a noun phrase alone holds the fact, as "my cat Miso" does, whatever its clause says."""
     if fact.proposer == RULES:
-        verbs = {token for clause in sentence.clauses for token in clause.group}
-        return not verbs & set(quoted)
+        return all(quoted.isdisjoint(clause.group) for clause in sentence.clauses)
     senses = {listed_noun(token.word) for token in sentence.tokens if token.is_noun}
     if fact.attribute == relations.HAS_PET.name:
         return "pet" in senses
     return fact.attribute == relations.ROLE.name and bool(senses & PEOPLE)
 
 
+def _disagreement(
+    fact: Proposal, sentence: Sentence, clause: Clause | None, in_passing: bool
+) -> Reason | None:
+    if _is_bare_correction(fact):
+        return None
+    if clause is None:
+        jotted = in_passing or stems(fact.attribute) <= said(sentence.tokens)
+        return None if jotted and "?" not in sentence.words else "mood"
+    if in_passing:
+        return None if agreement.takes_for_granted(clause) else "mood"
+    if not agreement.mood_agrees(fact, clause):
+        return "mood"
+    if not agreement.polarity_agrees(fact, clause):
+        return "polarity"
+    if not agreement.subject_agrees(fact, clause, sentence.speaker):
+        return "subject"
+    return None if agreement.relation_agrees(fact, clause) else "value"
+
+
+def _is_bare_correction(fact: Proposal) -> bool:
+    """ "Sorry, Leeds" takes all but its value from an earlier claim, which was verified."""
+    return fact.effect == "corrects" and fact.previous is not None and fact.proposer == RULES
+
+
 def _is_move(fact: Proposal, clause: Clause) -> bool:
     moved = clause.tense != "present" and listed_verb(clause.verb) == "move"
     return moved and fact.attribute == relations.LIVES_IN.name
-
-
-def _value_is_said(fact: Proposal, said: set[str]) -> bool:
-    if not fact.attribute or len(fact.value) > _LONGEST_VALUE:
-        return False
-    wanted = _stems(fact.value)
-    if not wanted:
-        return (fact.effect == "ends" or fact.kind == "event") and not fact.value
-    return wanted <= said and wanted != _stems(fact.subject)
-
-
-def _is_only_wished(fact: Proposal, clause: Clause) -> bool:
-    """ "I'd love a cat called Miso" takes no cat for granted, where "my cat Miso" does."""
-    return (clause.mood != "stated" or clause.negated) and not clause.words & {
-        "my",
-        "our",
-        "'s",
-        "his",
-        "her",
-        "as",
-        "being",
-    }
-
-
-def _mood_fits(fact: Proposal, clause: Clause) -> bool:
-    if clause.mood == "planned":
-        return fact.kind == "plan" or fact.attribute == "goal"
-    if fact.kind == "event" and clause.tense == "present":
-        return False
-    return clause.mood == "stated"
-
-
-def _polarity_fits(fact: Proposal, clause: Clause) -> bool:
-    names_verb = bool(_stems(fact.attribute) & _said(clause.group))
-    sense = listed_verb(f"{clause.verb} {clause.rest[0].word if clause.rest else ''}") or listed_verb(
-        clause.verb
-    )
-    if fact.effect == "denies":
-        return clause.negated
-    if fact.effect == "ends":
-        stopped = clause.negated or clause.no_longer or bool(clause.phases or clause.words & _OVER)
-        return (
-            stopped
-            or clause.passive
-            or (clause.tense != "present" and sense not in ("join", "start", "acquire"))
-        )
-    if clause.negated or clause.no_longer:
-        return fact.attribute == relations.DISLIKES.name
-    if fact.attribute == relations.LIKES.name and sense == "dislike":
-        return False
-    if fact.kind in ("state", "set") and {"ends", "used to"} & set(clause.phases):
-        return False
-    if fact.kind in ("state", "set") and sense == "stop" and clause.tense != "present":
-        return fact.previous is not None or "to" in clause.words or "for" in clause.words or names_verb
-    return not _is_former_value(fact, clause)
-
-
-def _is_former_value(fact: Proposal, clause: Clause) -> bool:
-    """Whether the value is the "York" of "from York to Leeds" or of "Leeds, not York"."""
-    wanted = _stems(fact.value)
-    words = [token.word for token in clause.rest]
-    for index, word in enumerate(words):
-        former = (
-            word == "not"
-            or (word == "from" and "to" in words)
-            or words[index - 1 : index + 1] == ["instead", "of"]
-        )
-        if former and fact.kind == "state" and wanted:
-            end = next((i for i in range(index + 1, len(words)) if words[i] in ("to", ",")), len(words))
-            elsewhere = _said([*clause.subject.tokens, *clause.rest[:index], *clause.rest[end:]])
-            if wanted <= _said(clause.rest[index + 1 : end]) and not wanted <= elsewhere:
-                return fact.value_type not in ("time", "weekday")
-    return False
-
-
-def _subject_fits(fact: Proposal, sentence: Sentence, clause: Clause) -> bool:
-    """Keeps "my sister lives in Leeds" from the speaker, and "I told Jen that I live in Leeds" from Jen."""
-    source = clause
-    while source.shares:
-        source = source.shares
-    doer = source.subject
-    if doer.first == "it":
-        return True
-    names_slot = bool(_stems(fact.attribute) & _said(token for token in clause.tokens if token.is_noun))
-    if names_slot or (fact.value and _stems(fact.value) <= _said(doer.tokens)):
-        return True
-    by_speaker = not doer or doer.words[-1] in FIRST_PERSON or doer.first == "me"
-    if fact.subject != sentence.speaker:
-        moved_along = listed_verb(clause.verb) == "move" and _stems(fact.subject) <= _said(clause.rest)
-        return not by_speaker or moved_along or _stems(fact.subject) <= _said(doer.tokens)
-    by_other = doer.first in ("he", "she", "they", "you") or (
-        doer.name and not doer.is_own and doer.name.tokens[0].entity == "person"
-    )
-    by_other = (
-        by_other
-        or listed_noun(doer.head) in PEOPLE
-        or any(listed_noun(word) == "relative" for word in doer.words)
-    )
-    by_other = by_other and fact.attribute != relations.LIVES_WITH.name
-    return (
-        by_speaker
-        or not by_other
-        or any(token.word in FIRST_PERSON for token in clause.rest)
-        or fact.value_type not in ("text", "place", "organisation", "thing", "name", "age")
-    )
-
-
-def _relation_is_said(fact: Proposal, clause: Clause) -> bool:
-    """A model must not turn "I visited Oslo" into a home. The rules chose their relation from these words."""
-    relation = relations.RELATIONS.get(fact.attribute)
-    if fact.proposer == RULES or fact.kind == "plan":
-        return True
-    said = _said(clause.tokens)
-    if relation is None:
-        return bool(_stems(fact.attribute) & said) or (
-            fact.kind == "state" and fact.value_type not in ("text", "name")
-        )
-    cues = _stems(f"{relation.name} {relation.synonyms}") - {"be", "have"}
-    changed = listed_verb(clause.verb) in ("join", "start", "become", "acquire", "change", "stop")
-    employs = relation is relations.WORKS_AT and bool(clause.words & {"at", "with", "for"})
-    describes = (
-        clause.verb in ("be", "have") and clause.tense != "past" and (employs or relation in _DESCRIPTIONS)
-    )
-    return (
-        bool(cues & said)
-        or describes
-        or (changed and relation.kind == "state" and relation is not relations.LIVES_IN)
-    )

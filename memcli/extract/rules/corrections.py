@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memcli.extract.measures import find_measures
-from memcli.extract.people import name_runs
-from memcli.extract.phrases import Phrase
+from memcli.extract.phrases import Phrase, name_runs
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
 from memcli.records import Claim
 
 _CORRECTING = re.compile(
-    r"\b(?:i meant\b(?! to (?!say|write|type))|correction\b|typo\b|scratch that|make that\b|my mistake|i misspoke"
-    r"|i mistyped|i was wrong|i got that wrong|should have said|i should say)"
-    r"|^\W*(?:(?:oh|ah|no|wait)\W+)*(?:sorry|oops|whoops|my bad|wait|actually no)\b.{0,80}\b(?:not|i mean|actually)\b"
+    r"\b(?:i meant\b(?! to (?!say|write|type))|correction\b|typo\b|scratch that|make that\b"
+    r"|my mistake|i misspoke|i mistyped|i was wrong|i got that wrong|should have said|i should say)"
+    r"|^\W*(?:(?:oh|ah|no|wait)\W+)*(?:sorry|oops|whoops|my bad|wait|actually no)\b"
+    r".{0,80}\b(?:not|i mean|actually)\b"
     r"|^\*\S+$",
     re.IGNORECASE,
 )
@@ -43,9 +43,17 @@ def corrected(sentence: Sentence, earlier: Sequence[Claim]) -> Proposal | None:
         for value, value_type in values:
             if _is_alike(value_type, claim.value_type) and value.text.lower() != claim.value.lower():
                 return Proposal(
-                    sentence.turn.id, sentence.text, claim.subject, claim.attribute, value.text, claim.kind,
-                    effect="corrects", previous=claim.value, value_type=claim.value_type, start=sentence.start,
-                )  # fmt: skip
+                    sentence.turn.id,
+                    sentence.text,
+                    claim.subject,
+                    claim.attribute,
+                    value.text,
+                    claim.kind,
+                    effect="corrects",
+                    previous=claim.value,
+                    value_type=claim.value_type,
+                    start=sentence.start,
+                )
     return None
 
 

@@ -10,6 +10,7 @@ from memcli.extract.reading import Sentence
 from memcli.extract.relations import match_relation
 from memcli.extract.rules.statement import RECORDS, Proposals, Statement, leading_measure
 from memcli.extract.senses import Senses, listed_noun
+from memcli.records import Effect
 
 _SEPARATORS = word_set(": - = now")
 _NEWS = word_set("new current")
@@ -44,7 +45,7 @@ def _line(s: Statement) -> Proposals:
     announced = bool(old or _NEWS & set(label.words) or s.is_about_now or label.is_own)
     if not new or not (announced or s.sentence.in_note or label.head in _LABELS):
         return
-    effect = "begins" if old else "holds"
+    effect: Effect = "begins" if old else "holds"
     separated = tokens[cut].word in _SEPARATORS
     if (
         label.head != "address"
@@ -52,9 +53,14 @@ def _line(s: Statement) -> Proposals:
         and (separated or measure.type not in ("number", "count") or label.head in _LABELS)
     ):
         yield s.fill_measure(slot, measure, effect=effect, previous=old)
-    elif separated and (new.is_name or new.is_date or label.head == "address"):
-        if announced or match_relation(slot.attribute) or listed_noun(label.head) == "carer" or new.is_date:
-            yield s.fill(slot, new.core if new.is_name else new, effect=effect, previous=old)
+    elif separated and (new.is_date or label.head == "address"):
+        yield s.fill(slot, new, effect=effect, previous=old)
+    elif (
+        separated
+        and new.is_name
+        and (announced or match_relation(slot.attribute) or listed_noun(label.head) == "carer")
+    ):
+        yield s.fill(slot, new.core, effect=effect, previous=old)
 
 
 def _in_passing(sentence: Sentence, measure: Measure, people: People, senses: Senses) -> Proposals:
