@@ -36,7 +36,9 @@ def propose(stub):
         ("I don't drink coffee.", ("I", "drinks", "coffee", "fact")),
         ("I drink coffee.", ("I", "drinks", "coffee", "negated")),
         ("I wish I lived in Lisbon.", ("I", "lives in", "Lisbon", "fact")),
-        ("I lived in Lisbon as a child.", ("I", "lives in", "Lisbon", "fact")),
+        ("The dog, who is old, prefers the sofa.", ("I", "prefers", "the sofa", "fact")),
+        ("I watched as Gwen amazed us by baking a pie.", ("I", "baked", "a pie", "event")),
+        ("My sister's rent is £900.", ("I", "rent", "£900", "fact")),
         ("I am in Oslo for the day.", ("I", "works at", "Oslo", "fact")),
         ("I visited the Kestrel Club.", ("I", "visits", "the Kestrel Club", "ended")),
         ("I painted the shed.", ("I", "plans to", "paint the shed", "plan")),
@@ -48,6 +50,29 @@ def propose(stub):
 def test_what_the_sentence_does_not_say_is_rejected(propose, sentence, row):
     findings = propose(sentence, *row)
     assert (findings.claims, findings.mentions, findings.rejected) == ([], [], 1)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "row", "claimed"),
+    [
+        ("I lived in Lisbon as a child.", ("I", "lives in", "Lisbon", "fact"), "lived in|Lisbon|event|holds"),
+        ("Gwen keeps bees.", ("Gwen", "keeping", "bees", "event"), "keeps|bees|set|holds"),
+        ("I don't drink coffee.", ("I", "drinks", "coffee", "negated"), "drinks|coffee|set|denies"),
+        ("I no longer rent the garage.", ("I", "rents", "garage", "ended"), "rents|the garage|set|ends"),
+        ("I am going to buy a van.", ("I", "plans to", "buy a van", "plan"), "plans to|buy a van|plan|holds"),
+        ("I sold a wedding dress.", ("I", "sold", "wedding", "event"), "sold|a wedding dress|event|holds"),
+        ("I have a job as a porter.", ("I", "works as", "porter", "fact"), "works as|a porter|state|holds"),
+        (
+            "Gwen manages Corvid Labs.",
+            ("Gwen", "manages", "Corvid Labs", "fact"),
+            "manages|Corvid Labs|set|holds",
+        ),
+    ],
+)
+def test_a_fact_takes_the_tense_and_the_words_of_its_clause(propose, sentence, row, claimed):
+    [claim] = propose(sentence, *row).claims
+
+    assert "|".join([claim.attribute, claim.value, claim.kind, claim.effect]) == claimed
 
 
 def test_code_maps_the_relation_and_resolves_the_date(propose):
