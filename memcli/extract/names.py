@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from memcli.extract.english import (
+    AUXILIARIES,
     MONTHS,
     OWN,
     PET_NAMES,
@@ -19,7 +20,10 @@ from memcli.extract.english import (
 from memcli.extract.senses import CREATURES, PEOPLE, listed_noun
 from memcli.extract.tokens import Token, around
 
-_NEVER = word_set("i ok okay lol btw fyi tbh omg asap am pm tv god oh ugh hey hi hiya imo idk ps") | WEEKDAYS
+_NEVER = WEEKDAYS | word_set(
+    "i ok okay lol btw fyi tbh omg asap am pm tv god oh ugh hey hi hiya imo idk ps congrats congratulations "
+    "thanks thx yep yup yeah nah nope wow whoa woah woohoo yay haha hmm aww ooh oops phew hello bye cheers"
+)
 _JOINERS = word_set("& of de del van von la da upon")
 _RESTARTS = word_set(': - " ( ...')
 _ORDINARY = word_set("medicine condition hobby diet occasion thing") | CREATURES
@@ -51,7 +55,11 @@ def _is_name(tokens: Sequence[Token], index: int, capitalised: set[str], careles
     if not previous.text or previous.word in _RESTARTS or previous.tag == "UH":
         return _is_opening_name(token, following, capitalised)
     shouted = token.text.isupper() and is_common_word(token.word) and token.tag != "NNP"
-    return not shouted and token.tag != "PRP" and (token.tag[:2] in _OPEN_CLASS or token.text.istitle())
+    open_class = token.tag[:2] in _OPEN_CLASS and (token.tag == "NNP" or token.word not in AUXILIARIES)
+    in_title = token.text.istitle() and (
+        previous.tag == "NNP" or following.text.istitle() or token.tag in ("RB", "MD")
+    )
+    return not shouted and token.tag != "PRP" and (open_class or in_title)
 
 
 def _cannot_be_name(token: Token) -> bool:
@@ -122,5 +130,7 @@ def _continues_name(tokens: Sequence[Token], index: int) -> bool:
         return following.tag == "NNP" and (token.word != "of" or institution)
     if token.tag == "POS":
         possesses = following.is_noun or following.tag in ("JJ", "CD", "VBG", "VBN")
+        if following.tag == "NNP":  # "Assassin's Creed", but not "Ann's Volvo".
+            return is_common_word(previous.word) and index > 1
         return not possesses and around(tokens, index - 1)[0].tag == "NNP"
     return token.text.isdigit() and len(token.text) < 5 and following.tag not in ("NN", "NNS")

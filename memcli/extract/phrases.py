@@ -68,6 +68,11 @@ class Phrase:
         return Phrase(tokens[start:], self.preposition)
 
     @property
+    def kind(self) -> Phrase:
+        """ "a band" of "a band called Low Tide"."""
+        return Phrase(self.tokens[: self.words.index("called")]) if "called" in self.words else self
+
+    @property
     def model(self) -> Phrase:
         """The make and model in "a used subaru outback" or "my 2019 Ford Focus estate"."""
         tokens = self.core.tokens
@@ -253,7 +258,11 @@ def _first_pause(tokens: Sequence[Token]) -> int:
             continue
         if token.word == "," and _encloses_name(tokens, index):
             continue
-        if token.word in _BREAKS or token.word in ("but", "so", "because") or not token.text.isprintable():
+        if (
+            token.word in _BREAKS
+            or token.word in ("but", "so", "because", "if", "unless")
+            or not token.text.isprintable()
+        ):
             return index
         if token.tag == "W" or (token.word == "not" and index):
             return index

@@ -92,6 +92,15 @@ def _plain_tag(tokens: Sequence[Token], index: int) -> str:
     spelt_number = token.word in NUMBER_WORDS and token.word != "one" and token.tag != "NNP"
     if spelt_number or _AMOUNT.fullmatch(token.word) or (token.text[0].isdigit() and token.is_verb):
         return "CD"
+    if token.word == "that" and (
+        token.tag == "RP"
+        or (
+            token.tag == "IN"
+            and following.is_noun
+            and not any(t.is_finite for t in tokens[index : index + 6])
+        )
+    ):
+        return "DT"
     if token.word == "due" and following.tag == "NN":
         return "JJ"
     if previous.tag == "MD" and token.is_noun and not token.date:
@@ -104,6 +113,13 @@ def _is_noun(previous: Token, token: Token, following: Token) -> bool:
         return previous.word not in SUBJECT_PRONOUNS | AUXILIARIES
     if token.tag == "JJ" and previous.word in OWN and following.tag in ("IN", "TO", "VBZ", "VBD"):
         return True
+    if (
+        token.tag == "JJ"
+        and previous.word == "the"
+        and following.tag == "."
+        and following.word not in (",", "-", '"')
+    ):
+        return token.word not in ("same", "other", "latter", "former") and not token.word.endswith("st")
     sense = listed_noun(token.word)
     if token.tag[:2] not in ("JJ", "VB") or sense in (None, "diet", "talk"):
         return False

@@ -25,7 +25,14 @@ Rule = Callable[[Statement], Proposals]
 _TRANSITIONS: Sequence[Rule] = (
     *(work.assigned, changes.prescribed, changes.renamed, changes.succeeded, changes.swapped),
     *(changes.took_new_value, homes.moved_thing, homes.grew_up, homes.moved, homes.went_into_care),
-    *(changes.switched, endings.parted, endings.pet_died, endings.left_job, endings.came_to_an_end),
+    *(
+        changes.switched,
+        endings.parted,
+        endings.married,
+        endings.pet_died,
+        endings.left_job,
+        endings.came_to_an_end,
+    ),
     *(
         endings.gave_up,
         work.became,
@@ -66,7 +73,7 @@ def _read_clause(s: Statement) -> list[Proposal]:
     if s.clause.mood == "planned" or _lies_ahead(s):
         rule = happenings.planned_thing if s.verb == "plan" else happenings.plan
         return list(rule(s)) if s.subject and s.subject.is_person else []
-    found = _transition(s) or _first(s, (having.served, being.role_is)) or _predicate(s)
+    found = _transition(s) or _first(s, (having.served, being.role_is, things.there_are)) or _predicate(s)
     if all(proposal.kind in ("event", "set") for proposal in found):
         found += hinted(s)
     return found + _now_at(s, s.aside.tokens)
@@ -121,7 +128,10 @@ def _is_familiar(s: Statement) -> bool:
     if s.sentence.is_intimate or s.is_about_now or s.people.is_own(s.subject):
         return True
     if s.subject.kind == "speaker":
-        return (s.clause.shares or s.clause).subject.words[-1:] == ["i"] or s.is_dated or s.is_personal()
+        last = s.clause.source.subject.words[-1:]
+        return last == ["i"] or s.is_dated or s.is_personal(0.07 if last else 0.0)
+    if s.verb in happenings.MILESTONES:
+        return True
     return (s.people.confides and len(s.subject.phrase.tokens) == 1) or s.is_personal(-0.03)
 
 

@@ -64,7 +64,14 @@ def is_something(s: Statement) -> Proposals:
         return
     if s.aside.words[:2] in (["based", "in"], ["living", "in"]) and (home := Phrase(s.aside.tokens[2:]).name):
         yield s.propose(relations.LIVES_IN, home)
-    if measure := leading_measure(s.object):
+    if (
+        s.object.words[-1:] == ["home"]
+        and s.after("in").is_name
+        and s.subject
+        and s.subject.kind != "speaker"
+    ):
+        yield s.propose(relations.LIVES_IN, s.after("in"))
+    elif measure := leading_measure(s.object):
         yield from _is_measure(s, measure)
     elif s.object.head or listed_noun(s.object.first) == "diet":
         yield from describe_person(s, s.object)
@@ -81,6 +88,12 @@ def _is_measure(s: Statement, measure: Measure) -> Proposals:
         yield s.propose(relations.AGE, measure.text, value_type="age")
     elif _is_weight(measure):
         yield s.propose("weight", measure.text, value_type="quantity")
+    elif (
+        measure.type == "count"
+        and s.clause.subject.first == "we"
+        and measure.phrase.tokens == s.object.tokens
+    ):
+        yield s.propose(f"has {attribute_words(measure.of.tokens)}", measure.text, value_type="count")
     elif s.is_concrete(goal := s.after("into", "through")):
         yield s.propose(
             f"progress in {attribute_words(goal.bare.tokens)}", measure.text, value_type=measure.type
@@ -123,6 +136,8 @@ def _is_somewhere(s: Statement, part: Phrase) -> Proposals:
     if postings := [other for other in s.parts if _is_posting(other)]:
         yield from (s.propose(POSTINGS[posting.head], posting.bare) for posting in postings)
         yield from [s.propose(relations.WORKS_AT, s.after("at"))] if s.after("at").is_name else ()
+    elif part.is_name and s.after("as").is_own and (slot := s.slot(s.after("as"))):
+        yield s.fill(slot, part)
     elif preposition == "from" and s.is_place(part):
         yield s.propose(relations.COMES_FROM, part)
     elif preposition == "on" and sense == "diet":
@@ -145,7 +160,7 @@ def _is_posting(part: Phrase) -> bool:
         part.preposition in ("on", "in")
         and part.head in POSTINGS
         and specific
-        and part.bare.first not in _STOREYS
+        and not (part.head == "floor" and part.bare.first in _STOREYS)
     )
 
 
@@ -183,7 +198,10 @@ def role_is(s: Statement) -> Proposals:
     role, name = s.subject.phrase.core, s.object.core
     if role.head == "name":
         role = Phrase(role.tokens[:-2]) if role.is_possessed else Phrase()
-    if not role or role.name or s.noun_sense(name) in ("language", "diet", "job", "character"):
+    describes = s.noun_sense(name) in ("language", "diet", "job", "character") and not s.people.is_person(
+        name
+    )
+    if not role or role.name or describes:
         return
     sense, title = s.noun_sense(role), s.people.role_name(role)
     if not title or sense not in (*PEOPLE, "pet"):

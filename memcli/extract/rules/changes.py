@@ -68,7 +68,12 @@ def switched(s: Statement) -> Proposals:
         yield from [posting] if new.first != "another" else ()
     elif new.first in WAYS_OF_WORKING:
         yield s.propose("works", new, effect="begins", previous=old)
-    elif purpose and new.is_name and s.noun_sense(purpose) != "job" and (slot := s.slot(purpose)):
+    elif (
+        purpose
+        and new.is_name
+        and (purpose.is_own or s.noun_sense(purpose) != "job")
+        and (slot := s.slot(purpose))
+    ):
         yield s.fill(slot, new, effect="begins", previous=old)
     elif new.is_name and (s.sense == "move" or s.verb == "transfer") and is_about_work(s):
         yield from employment(s, new, s.after("as"), "begins", old)
@@ -79,7 +84,9 @@ def switched(s: Statement) -> Proposals:
 def exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     """The subject has `new` in place of `old`, and the kind of thing tells which slot that is."""
     sense = s.noun_sense(new)
-    if not sense and not new.is_name and s.senses.could_be(new, "medicine"):
+    if not sense and not new.is_name and any(s.senses.could_be(one, "medicine") for one in (new, old)):
+        sense = "medicine"
+    elif not new.is_name and s.noun_sense(old) == "medicine":
         sense = "medicine"
     relation = RELATION_OF_SENSE.get(sense) or RELATION_OF_SENSE.get(s.noun_sense(old))
     generic = not old.has_name and listed_noun(old.head) in DEVICES
@@ -92,7 +99,7 @@ def exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
         yield s.fill(slot, new, effect="begins")
     elif new.is_name and sense == "company" and s.topic == "Work":
         yield s.propose(relations.WORKS_AT, new, effect="begins", previous=previous)
-    elif s.is_concrete(new) and (new.has_name or s.sense != "move"):
+    elif s.is_concrete(new) and (new.has_name or old.has_name or (s.sense != "move" and not s.object)):
         yield s.propose(relations.USES, new, effect="begins", previous=previous)
 
 
@@ -108,7 +115,7 @@ def took_new_value(s: Statement) -> Proposals:
     if s.sense not in ("change", "move") and not reaches:
         return
     target = _what_changed(s)
-    if target.first == "me":
+    if target.first in ("me", "us") and not (s.sense == "move" and s.is_place(new)):
         s, target = replace(s, subject=s.people.speaker), Phrase()
         yield from () if measured else exchange(s, new, old)
     yield from _revalued(s, target, new, old) if target else _own_measure(s, new, old)
@@ -125,6 +132,9 @@ def _revalued(s: Statement, target: Phrase, new: Phrase, old: Phrase) -> Proposa
         return
     if target.head in ("job", "jobs") and new.is_name:
         yield s.propose(relations.WORKS_AT, new, effect="begins", previous=old)
+        return
+    if target.head in ("raise", "rise") and (pay := leading_measure(new)) and s.subject:
+        yield s.fill_measure(Slot(s.subject.name, "pay"), pay, effect="begins", previous=old)
         return
     typed = bool(leading_measure(new)) or new.is_date
     person_moved = target.is_name and not s.object

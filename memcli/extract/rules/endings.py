@@ -1,4 +1,4 @@
-"""Clauses that say that something is over."""
+"""Clauses that say that something is over, or that a couple has married or parted."""
 
 from __future__ import annotations
 
@@ -24,6 +24,13 @@ def parted(s: Statement) -> Proposals:
     other = s.after("with", "from") or s.object or joint
     relation = relations.MARRIED_TO if s.verb == "divorce" else relations.PARTNER
     yield s.propose(relation, other.name or other, effect="ends")
+
+
+def married(s: Statement) -> Proposals:
+    joint = s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase()
+    other = (s.after("to") or s.object or joint).name
+    if s.verb == "marry" and other and s.subject and s.subject.is_person and s.clause.tense == "past":
+        yield s.propose(relations.MARRIED_TO, other, effect="begins")
 
 
 def pet_died(s: Statement) -> Proposals:
@@ -55,7 +62,7 @@ def _is_end_of_job(s: Statement) -> bool:
 
 def came_to_an_end(s: Statement) -> Proposals:
     """ "My contract with Acme ended"."""
-    if s.sense != "stop" or s.verb == "drop" or s.object or s.measures:
+    if s.sense not in ("stop", "part") or s.verb == "drop" or s.object or s.measures:
         return
     if s.subject and not s.subject.is_person and s.is_personal(0.1 if s.subject.phrase.is_own else 0.0):
         yield s.propose(relations.HAS, s.subject.phrase.bare, effect="ends", subject=s.speaker)

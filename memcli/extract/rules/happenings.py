@@ -11,7 +11,7 @@ from memcli.extract.rules.statement import Proposals, Statement
 
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
 _LIGHT = word_set("be have do get make try")
-_MILESTONES = word_set("die graduate marry pass engage")
+MILESTONES = word_set("die graduate marry pass engage")
 _AIMING = word_set("aim aims aiming determined")
 
 
@@ -35,7 +35,12 @@ def habit(s: Statement) -> Proposals:
 
 def event(s: Statement) -> Proposals:
     value = _event_value(s) if _happened(s) else None
-    if value is None or not s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
+    if value is None:
+        return
+    recent_milestone = s.verb in MILESTONES and any(
+        token.date and token.date.relative for token in s.clause.tokens
+    )
+    if not recent_milestone and not s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
         return
     verb = s.past_verb
     if s.clause.passive:
@@ -58,10 +63,12 @@ def _event_value(s: Statement) -> Phrase | None:
     if s.implied_object:
         worth_keeping = (s.is_dated or s.sense == "acquire") and s.is_concrete(s.implied_object)
         return s.implied_object if worth_keeping else None
+    if s.verb == "have" and {"time", "fun", "blast"} & set(s.object.words):
+        return None
     if value := s.words_after_verb():
         return value if s.is_concrete(value) else None
     lacks_object = s.verb in _LIGHT or s.sense in ("start", "acquire") or s.clause.opener in ("which", "that")
-    return value if s.verb in _MILESTONES or (s.is_dated and not lacks_object) else None
+    return value if s.verb in MILESTONES or (s.is_dated and not lacks_object) else None
 
 
 def _verb_words(s: Statement, verb: str, value: Phrase) -> str:

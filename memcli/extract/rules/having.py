@@ -114,6 +114,8 @@ def linked(s: Statement) -> Proposals:
         relation, prepositions = _LINKS[s.verb]
         if s.is_concrete(value := s.after(*prepositions)):
             yield s.propose(relation, value.name or value)
+    elif "called" in s.after("in").words and s.noun_sense(s.after("in").kind) == "club":
+        yield s.propose(relations.MEMBER_OF, s.after("in").name)
     elif s.verb == "come" and s.after("from").is_name and not s.clause.progressive:
         yield s.propose(relations.COMES_FROM, s.after("from"))
     elif s.verb in _OBJECTS and s.is_concrete(s.object) and not leading_measure(s.object):
@@ -142,7 +144,11 @@ def provided(s: Statement) -> Proposals:
     source = next((part for part in s.parts[:2] if part.preposition in _PROVIDING and part.is_name), None)
     if s.verb == "see" and s.object.is_name and s.after("for").is_noun_phrase:
         yield s.propose(f"sees for {attribute_words(s.after('for').bare.tokens)}", s.object)
-    elif source and _provides(s, source) and s.is_personal(0.08):
+    elif source and source.preposition == "for" and not s.object and not s.people.is_person(source.bare):
+        yield from (
+            employment(s, source, s.after("as")) if s.is_personal(0.08) and not s.clause.progressive else ()
+        )
+    elif source and _provides(s, source) and (s.object.is_own or s.is_personal(0.12)):
         verb = "gets" if source.preposition == "from" and s.object else third_person(s.verb)
         words = (verb, s.particle, attribute_words(s.object.bare.core.tokens), source.preposition)
         yield s.propose(" ".join(dict.fromkeys(filter(None, words))), source, previous=s.after("instead of"))

@@ -24,7 +24,7 @@ def labelled(sentence: Sentence, people: People, senses: Senses) -> Proposals:
     if not sentence.clauses:
         if len(tokens) <= _LONGEST_LINE and "?" not in sentence.words:
             yield from _line(Statement.of_fragment(sentence, tokens, people, senses))
-    elif sentence.words & FIRST_PERSON:
+    elif sentence.words & (FIRST_PERSON | _NEWS):
         for measure in find_measures(tokens):
             yield from _in_passing(sentence, measure, people, senses)
 
@@ -81,9 +81,9 @@ def _in_passing(sentence: Sentence, measure: Measure, people: People, senses: Se
     label = Phrase.of(tokens[start:link])
     if not clause or clause.mood == "supposed" or not _LABELS & set(label.core.words):
         return
-    if label.is_own or (
-        label.first in ("a", "an") and clause.mood != "asked" and clause.words & FIRST_PERSON
-    ):
+    achieved = "new" in label.words and RECORDS & set(label.words) and not clause.subject
+    told = clause.mood != "asked" and clause.words & FIRST_PERSON
+    if label.is_own or (label.first in ("a", "an") and (told or achieved)):
         s = Statement.of_fragment(
             sentence, tokens[start : tokens.index(measure.phrase.tokens[-1]) + 1], people, senses
         )

@@ -28,9 +28,9 @@ def measured(s: Statement) -> Proposals:
 
 
 def _tells_how_things_stand(s: Statement) -> bool:
-    if s.verb == "need":
+    if s.verb in ("need", "expect"):
         return s.is_current and s.object.first[:1].isdigit() and s.is_personal(0.05)
-    if s.sense in ("talk", *TASTES):
+    if s.sense in ("talk", *TASTES) or s.is_ahead:
         return False
     reached = s.sense == "amount" and s.verb != "come" and bool(s.object)
     return s.is_current or reached or s.clause.tense == "perfect" or bool(_TALLIES & s.clause.words)
@@ -59,6 +59,8 @@ def _is_central(s: Statement, measure: Measure) -> bool:
 
 def _is_passing(s: Statement, measure: Measure) -> bool:
     """Whether it tells of this moment only: "I'm sitting here at 2am", "adding one more figure"."""
+    if s.verb == "have" and s.clause.tense == "present" and measure.type == "duration":
+        return not measure.is_rate and not measure.of
     if s.is_habitual or not s.is_current:
         return False
     if measure.type in ("count", "number") and not s.clause.subject:

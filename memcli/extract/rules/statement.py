@@ -100,7 +100,7 @@ class Statement:
         if [token.word for token in rest[:2]] == ["up", "to"] and self.verb in ("see", "have", "read", "use"):
             return ""
         for token, following in zip_longest(rest[:5], rest[1:6]):
-            belongs = (token.tag == "RP" and token.word != "that") or listed_verb(f"{self.verb} {token.word}")
+            belongs = token.tag == "RP" or listed_verb(f"{self.verb} {token.word}")
             closes = following is None or following.date or following.tag in ("IN", "TO", ".", "CC", "RB")
             if belongs and (token is rest[0] or (token.word in PARTICLES and closes)):
                 return token.word

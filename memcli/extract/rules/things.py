@@ -28,7 +28,8 @@ def thing_has_value(s: Statement) -> Proposals:
         return
     thing = s.subject.phrase
     slot = s.slot(thing)
-    if not slot or not _is_ours(s, thing) or (s.clause.relative and s.subject.kind == "named"):
+    by_the_way = s.clause.relative and (s.subject.kind == "named" or (s.verb != "be" and not thing.is_own))
+    if not slot or by_the_way or not _is_ours(s, thing):
         return
     if s.verb == "be" and not s.parts and "off" in s.clause.words:
         yield s.propose(relations.PLANS, thing.bare, effect="ends", subject=s.speaker)
@@ -40,6 +41,14 @@ def thing_has_value(s: Statement) -> Proposals:
         yield s.propose(f"{slot.attribute} location", place, subject=slot.owner, value_type="place")
     elif (s.sense == "use" or s.verb == "run") and (tool := s.object or s.after("on")).is_name:
         yield s.propose("runs on", tool)
+
+
+def there_are(s: Statement) -> Proposals:
+    """ "There are eight engineers on my team"."""
+    whole, count = s.after("on", "in"), leading_measure(s.object)
+    exists = s.clause.subject.first == "there" and s.verb == "be" and s.is_current
+    if exists and count and whole.is_own and (slot := s.slot(whole)):
+        yield s.fill_measure(slot, count)
 
 
 def _links(s: Statement) -> bool:

@@ -22,6 +22,7 @@ JOBS = word_set("job role position post gig offer work career internship contrac
 POSTINGS = {
     **dict.fromkeys(("team", "department", "squad", "division", "unit", "ward", "floor"), "team"),
     **dict.fromkeys(("shift", "shifts", "nights", "days"), "works"),
+    "grade": "grade",
     **dict.fromkeys(("plan", "tier", "tariff"), "plan"),
 }
 """Things that one is "on", one at a time, and the slot for each."""
@@ -29,6 +30,7 @@ WAYS_OF_WORKING = word_set(
     "nights days weekends evenings mornings earlies lates remotely remote part-time full-time freelance"
 )
 _COMMUTING = word_set("cycle bike walk drive run take get catch")
+_NO_EMPLOYERS = word_set("home night work school free fun money")
 _SCHOOLING = word_set("school schools kid kids children twins grade kindergarten daycare nursery")
 _LEARNERS = word_set("student pupil freshman sophomore junior senior undergrad undergraduate candidate")
 _VISITORS = word_set("fan regular patient customer client guest tourist visitor subscriber volunteer")
@@ -37,7 +39,10 @@ _FANS = word_set("fan lover enthusiast buff addict nerd")
 
 
 def is_about_work(s: Statement) -> bool:
-    return bool(s.after("as") or (s.sentence.words & JOBS and not s.after("for") and s.topic == "Work"))
+    return bool(
+        (s.after("as") and not s.after("as").is_own)
+        or (s.sentence.words & JOBS and not s.after("for") and s.topic == "Work")
+    )
 
 
 def _is_about_school(s: Statement) -> bool:
@@ -65,6 +70,10 @@ def _employer(s: Statement) -> Phrase:
         if part.preposition in ("at", "for", "by") and not part.is_date and not leading_measure(part):
             lasting = part.first in ("a", "an", "the") and not s.clause.progressive
             known = part.has_name or s.noun_sense(part) in ("company", "school", "bank")
+            uncapitalised = (
+                s.sentence.text.islower() and len(part.tokens) == 1 and part.head not in _NO_EMPLOYERS
+            )
+            known = known or (uncapitalised and part.tokens[0].tag == "NN")
             return part if known or lasting else Phrase()
     return Phrase()
 
@@ -166,8 +175,7 @@ def employment(
 
 def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, old: Phrase | None = None) -> Proposals:
     """Joining or being at something, whose kind decides between work, study, membership and a home."""
-    kind = Phrase(body.tokens[: body.words.index("called")]) if "called" in body.words else body
-    sense, job = s.noun_sense(kind), s.after("as")
+    sense, job = s.noun_sense(body.kind), s.after("as")
     of_another = body.is_name and s.subject is not None and s.subject.kind != "speaker"
     if sense == "club" and s.noun_sense(job) != "job":
         yield s.propose(relations.MEMBER_OF, body, effect=effect, previous=old)
@@ -184,7 +192,14 @@ def tie_to(s: Statement, body: Phrase, effect: Effect | None = None, old: Phrase
 
 
 def _may_employ(s: Statement, body: Phrase, sense: str) -> bool:
-    named = body.is_name and sense != "occasion" and not s.people.is_person(body.bare)
+    if s.sense == "start" and body.preposition != "at" and not is_about_work(s):
+        return False
+    named = (
+        body.is_name
+        and sense != "occasion"
+        and "." not in body.words[-1]
+        and not s.people.is_person(body.bare)
+    )
     return (sense == "company" or named) and (body.preposition in ("at", "with") or not s.is_place(body))
 
 
@@ -194,7 +209,11 @@ def describe_person(s: Statement, role: Phrase, effect: Effect | None = None) ->
     within = Phrase(role.tokens[len(core.tokens) + 1 :]) or s.after("at", "with", "for")
     if diet := next((token for token in core.tokens if listed_noun(token.word) == "diet"), None):
         yield s.propose(relations.DIET, Phrase.of([diet]), effect=effect)
-    elif not core.head or core.is_vague or (core.is_name and not within and s.noun_sense(core) != "job"):
+    elif (
+        not core.head
+        or core.is_vague
+        or (core.is_name and not within and (s.noun_sense(core) != "job" or s.people.is_person(core)))
+    ):
         return
     elif core.head in _FANS | {"member", "part"}:
         relation = relations.LIKES if core.head in _FANS else relations.MEMBER_OF
