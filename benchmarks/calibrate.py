@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,11 +28,20 @@ from memcli.answer.scorer import Features
 
 _HERE = Path(__file__).parent
 _WEIGHTS = Path(scorer.__file__).parent / "data" / "weights.json"
+# The kinds of question whose answer is the scorer's own choice, which can therefore be scored.
+_KINDS = {"span": ("fact", "reply", "list", "lasted"), "event": ("when",), "statement": ("story", "trend")}
 _FOLDS = 5
 _PENALTY = 0.002
 _USEFUL = 0.2
+_SHARPNESS = 8
+# With so few examples, a weight can come out with a sign that makes no sense. Such a feature is left out.
+_ONLY_AGAINST = re.compile(
+    r"unknown|missing|apart|unheard|unreal|denied|negated|other speaker|another|misfits|empty|echo|behind"
+    r"|wrong side|distance|unasked"
+)
+_ONLY_FOR = re.compile(r"coverage|relevance|^(?:best )?margin|by subject|^fits|in period|as asked")
 # A wrong refusal loses a good answer for certain, so it counts for more than a missed one.
-_ANSWERABLE_WEIGHT = 2.0
+_ANSWERABLE_WEIGHT = 4.0
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,12 @@ def false_premises(case: Case) -> Iterator[Question]:
     for number, entry in enumerate(entries.get(case.id, ())):
         text = entry if isinstance(entry, str) else model.text.replace(*entry)
         yield replace(
-            model, id=f"{case.id}-false-{number}", text=text, kind="false premise", answerable=False
+            model,
+            id=f"{case.id}-false-{number}",
+            text=text,
+            kind="false premise",
+            answer=None,
+            answerable=False,
         )
 
 
@@ -77,7 +92,7 @@ def _examples(case: Case, question: Question, draft: Draft) -> Iterator[Example]
             doubts.append(
                 Example(judgement.scorer, case.dataset, case.id, options, [float(question.answerable)])
             )
-        elif question.answerable and options and draft.plan.kind in ("fact", "reply", "list", "when"):
+        elif question.answerable and options and draft.plan.kind in _KINDS[judgement.scorer]:
             rewards = [score(case.dataset, question, value) for value, _ in judgement.options]
             useful = rewards[0] >= _USEFUL
             if max(rewards) >= _USEFUL:
@@ -89,12 +104,24 @@ def _examples(case: Case, question: Question, draft: Draft) -> Iterator[Example]
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
-    """A softmax over each example's options, by Newton's method. Refusing is an option with no features."""
     names = sorted({name for example in examples for option in example.options for name in option})
+    while True:
+        weights = _fit(examples, names)
+        names = [
+            n
+            for n, weight in weights.items()
+            if not (_ONLY_AGAINST if weight > 0 else _ONLY_FOR).search(n) or not weight
+        ]
+        if len(names) == len(weights):
+            return weights
+
+
+def _fit(examples: Sequence[Example], names: Sequence[str]) -> dict[str, float]:
+    """A softmax over each example's options, by Newton's method. Refusing is an option with no features."""
     tables = [_table(example, names) for example in examples]
     shares = _shares(examples)
     weights = np.zeros(len(names))
-    for _ in range(12):
+    for _ in range(8):
         gradient, curvature = _PENALTY * weights, _PENALTY * np.eye(len(names))
         for (table, target), share in zip(tables, shares, strict=True):
             odds = table @ weights
@@ -110,7 +137,7 @@ def _table(example: Example, names: Sequence[str]) -> tuple[np.ndarray, np.ndarr
     options, rewards = example.options, example.rewards
     if example.scorer.endswith("support"):
         options, rewards = [*options, {}], [*rewards, 1 - rewards[0]]
-    target = np.array(rewards) ** 3
+    target = np.array(rewards) ** _SHARPNESS
     return np.array([[option.get(name, 0.0) for name in names] for option in options]), target / target.sum()
 
 

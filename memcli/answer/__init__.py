@@ -6,13 +6,13 @@ import datetime as dt
 from collections.abc import Callable
 from dataclasses import replace
 
-from memcli.answer import changes, counting, lookup, prose, replies, sums, timing, trends, verdicts
+from memcli.answer import changes, counting, lists, lookup, prose, replies, sums, timing, trends, verdicts
 from memcli.answer.draft import AskStages, Draft, Scope
 from memcli.answer.explanation import explain
 from memcli.answer.inquiry import Inquiry
 from memcli.graph import Graph
 from memcli.index import Index
-from memcli.models import Models
+from memcli.models import Models, Task
 from memcli.recall.kinds import Kind
 from memcli.recall.parts import halves, tidy
 from memcli.recall.plan import Plan, make_plan, plain_plan
@@ -25,6 +25,7 @@ _ANSWERERS: dict[Kind, Callable[[Inquiry], Answer]] = {
     "briefing": prose.briefing,
     "reply": replies.recalled,
     "advice": prose.advice,
+    "guess": prose.bearing,
     "order": timing.order,
     "sequence": timing.sequence,
     "span": timing.span,
@@ -38,9 +39,13 @@ _ANSWERERS: dict[Kind, Callable[[Inquiry], Answer]] = {
     "count": counting.count,
     "choice": verdicts.choice,
     "yes-no": verdicts.yes_or_no,
-    "list": lookup.items,
+    "list": lists.items,
+    "diary": lists.diary,
+    "lasted": timing.lasted,
     "fact": lookup.fact,
 }
+_MODELS: tuple[Task, ...] = ("embedder", "reranker", "reader")
+_SURE = 0.7
 _WHOLE: tuple[Kind, ...] = ("story", "advice", "briefing", "changes", "reply")
 
 
@@ -57,6 +62,8 @@ def draft_answer(
     inquiry = Inquiry(plan, today, scope, stages, index, graph, models)
     first, *second = halves(tidy(question)) if stages.planner and plan.kind not in _WHOLE else (question,)
     answer = _both(inquiry, planned(first), planned(second[0])) if second else _answer(inquiry, plan)
+    if answer.value and inquiry.sureness < _SURE:
+        answer = replace(answer, text=f"I am not sure of this. {answer.text}")
     answer = replace(answer, engine=_engine(models), explanation=explain(inquiry))
     evidence = [*answer.sources, *(passage.hit for passage in inquiry.retrieved)]
     return Draft(plan, today, answer, evidence, inquiry.computed, inquiry.judgements)
@@ -86,4 +93,4 @@ def _both(inquiry: Inquiry, first: Plan, second: Plan) -> Answer:
 
 
 def _engine(models: Models) -> str:
-    return "embedded" if any(map(models.is_ready, ("embedder", "reranker", "reader"))) else "keywords"
+    return "embedded" if any(models.is_ready(task) for task in _MODELS) else "keywords"

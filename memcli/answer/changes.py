@@ -7,19 +7,15 @@ import re
 from dataclasses import replace
 
 from memcli.answer import prose
-from memcli.answer.inquiry import Inquiry
+from memcli.answer.inquiry import PEOPLE, Inquiry
 from memcli.dates import describe_period
 from memcli.graph import format_changes
+from memcli.recall.plan import ABOUT_CHANGE
 from memcli.records import USER, Answer, Change, Period
 from memcli.terms import terms
 
+_CLOSEST = 1
 _LATELY = dt.timedelta(days=90)
-_ABOUT_CHANGE = frozenset(
-    terms(
-        "change new news different differ update development happening going catch bring speed fill miss life "
-        "main big biggest major situation circumstances list show summarise summarize give"
-    )
-)
 
 
 def changes(inquiry: Inquiry) -> Answer:
@@ -28,10 +24,14 @@ def changes(inquiry: Inquiry) -> Answer:
     space = scope.space or next(iter(plan.spaces), None)
     about = next((entity.name for entity in plan.entities), None if plan.subject == USER else plan.subject)
     found = inquiry.graph.changes(period.start, period.end, about=about, space=space, known_at=scope.known_at)
-    understood = _ABOUT_CHANGE.union(terms(space or ""))
+    understood = frozenset(terms(f"{ABOUT_CHANGE} {space or ''}"))
     topic = {term for word in plan.words for term in word.terms} - understood if not about else set()
     if topic:
-        found = [change for change in found if topic.intersection(terms(_words_of(change)))]
+        turns = {
+            (each.hit.conversation, each.hit.turn) for each in inquiry.search(plan, _CLOSEST, roles=PEOPLE)
+        }
+        named = [change for change in found if topic.intersection(terms(_words_of(change)))]
+        found = named or [c for c in found if any((hit.conversation, hit.turn) in turns for hit in c.sources)]
     inquiry.steps.append(
         f"changes {describe_period(period)}, about {about or ' '.join(topic) or 'anything'}: {len(found)}"
     )
@@ -61,5 +61,5 @@ def _without_changes(inquiry: Inquiry, period: Period) -> Answer:
 
     inquiry.scope = replace(inquiry.scope, since=period.start, until=period.end)
     told = prose.story(inquiry)
-    heading = f"I have no change on record {describe_period(period)}."
+    heading = format_changes([], period)
     return replace(told, text=heading if told.abstained else f"{heading} This was said:\n{told.text}")

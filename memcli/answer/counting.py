@@ -26,16 +26,17 @@ _SAME_SORT = 0.55
 
 def count(inquiry: Inquiry) -> Answer:
     plan = inquiry.plan
-    if plan.parts and plan.adds_up:
+    adds_up = "adds up" in plan.traits
+    if plan.parts and adds_up:
         return sums.total(inquiry)
-    if not plan.adds_up and (answer := lookup.from_history(inquiry, slots.by_question(inquiry))):
+    if not adds_up and (answer := lookup.from_history(inquiry, slots.by_question(inquiry))):
         return _with_bare_number(answer)
     passages = inquiry.search(plan, _READ, roles=PEOPLE)
     stated = [each for each in read(inquiry, plan, passages) if _states_the_count(inquiry, each)]
     if stated and not _is_one_occasion(inquiry, stated[0].statement):
         if not _is_borne_out(inquiry, stated[0].statement):
             return refusal(inquiry)
-        if plan.adds_up and len({each.quantities[0].value for each in stated}) > 1:
+        if adds_up and len({each.quantities[0].value for each in stated}) > 1:
             return sums.total(inquiry)
         return _with_bare_number(lookup.from_spans(inquiry, stated))
     found = occurrences(inquiry)

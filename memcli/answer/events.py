@@ -12,16 +12,22 @@ from memcli.answer.periods import days_outside, one_day
 from memcli.answer.quantities import TIME
 from memcli.answer.scorer import Judgement, score
 from memcli.answer.statements import Passage, Statement
-from memcli.answer.support import is_supported, support_features
+from memcli.answer.support import is_ruled_out, is_supported, support_features
 from memcli.dates import DatePhrase, describe_period, format_date
 from memcli.recall.plan import Plan
 from memcli.records import Hit, Period, Precision
+from memcli.terms import terms
 
 _PASSAGES = 8
 _SENTENCES = 14
+_RELEVANCE_WITHIN = 4.0
+_COVERAGE_WITHIN = 0.6
 _DEPTH_FOR_A_PART = 12
 _BEGINNING = re.compile(
     r"\b(?:start|beg[aiu]n|first|g[eo]t|join|adopt|mov|t(?:ake|ook) up|since|met|meet)", re.I
+)
+_CALLED_OFF = re.compile(
+    r"\b(?:decided (?:against|not)|cancel\w*|call(?:ed)? off|fell through|not \w+ing .*after all)\b", re.I
 )
 _JUST = re.compile(r"\b(?:just|today|finally|recently)\b", re.IGNORECASE)
 
@@ -81,7 +87,9 @@ class Event:
         said, start, end = self.statement.said, self.days.start, self.days.end
         if not unit or not start or not end or start == end:
             return None
-        return f"the {unit[0]} {'before' if end < said else 'after' if start > said else 'of'} {format_date(said)}"
+        side = "before" if end < said else "after" if start > said else "of"
+        side = "of" if self.phrase and self.phrase.text.lower().startswith("this") else side
+        return f"the {unit[0]} {side} {format_date(said)}"
 
 
 def iso(day: dt.date, precision: Precision) -> str:
@@ -94,7 +102,7 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     passages = inquiry.search(plan, _PASSAGES, roles=PEOPLE if depth else None, depth=depth)
     statements = _likeliest(inquiry, plan, [passage for passage in passages if not passage.is_reply])
     events = []
-    for statement, relevance in zip(statements, inquiry.relevance(plan, statements), strict=True):
+    for statement, relevance in _contenders(inquiry, plan, statements):
         shared = _of_statement(inquiry, plan, statement, passages[0]) | {"relevance": relevance / 10}
         for event in _datings(plan, statement):
             event.features |= shared | _of_days(plan, event)
@@ -115,6 +123,11 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     inquiry.judgements.append(Judgement("event", [(event.value, event.features) for event in events]))
     inquiry.steps += [f"event {e.score:.2f}: {e.value}, “{e.statement.text[:90]}”" for e in events[:3]]
     best = events[0]
+    if _never_happened(inquiry, plan, best):
+        inquiry.steps.append("that was planned, supposed or denied, and nothing says that it happened")
+        return None
+    if is_ruled_out(inquiry, plan, best.statement):
+        return None
     features = support_features(inquiry, plan, best.statement, passages) | {
         "sentence relevance": best.features["relevance"],
         "unreal": best.features["unreal"],
@@ -122,6 +135,30 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
         "of a part": float(depth is not None),
     }
     return _as_corrected(inquiry, best) if is_supported(inquiry, "event support", features) else None
+
+
+def _never_happened(inquiry: Inquiry, plan: Plan, event: Event) -> bool:
+    """A plan for a day that has since gone by, and that nothing took back, is taken to have been kept."""
+    if plan.moment != "then" or plan.looks_ahead:
+        return False
+    is_dropped = _CALLED_OFF.search(event.statement.text) and not _CALLED_OFF.search(plan.question)
+    is_denied = (
+        event.features["denied"]
+        and event.features["sentence coverage"] > 0.5
+        and "not" not in terms(plan.core)
+    )
+    was_due = event.phrase is not None and event.day <= inquiry.today
+    is_ahead = (
+        event.day > inquiry.today
+        and inquiry.plan.kind in ("when", "ago")
+        and event.day > event.statement.said
+    )
+    return bool(
+        is_dropped
+        or is_ahead
+        or is_denied
+        or (event.features["unreal"] and not was_due and event.features["sentence coverage"] > 0.5)
+    )
 
 
 def as_told(statement: Statement, plan: Plan) -> Event:
@@ -141,6 +178,19 @@ def _likeliest(inquiry: Inquiry, plan: Plan, passages: Sequence[Passage]) -> lis
 
     own = (each for passage in passages for each in passage.statements if each.is_evidence)
     return sorted(own, key=promise, reverse=True)[:_SENTENCES]
+
+
+def _contenders(
+    inquiry: Inquiry, plan: Plan, statements: Sequence[Statement]
+) -> list[tuple[Statement, float]]:
+    """However well it is dated, a sentence must match about as well as the best, in meaning or in words."""
+    relevances = inquiry.relevance(plan, statements)
+    shares = [inquiry.coverage(plan.words, statement.terms) for statement in statements]
+    return [
+        (statement, relevance)
+        for statement, relevance, share in zip(statements, relevances, shares, strict=True)
+        if relevance > max(relevances) - _RELEVANCE_WITHIN or share > max(shares) * _COVERAGE_WITHIN
+    ]
 
 
 def _datings(plan: Plan, statement: Statement) -> Iterator[Event]:

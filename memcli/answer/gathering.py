@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memcli.answer.inquiry import PEOPLE, Inquiry
 from memcli.answer.periods import days_outside, falls_in
 from memcli.answer.statements import Statement
 from memcli.answer.wording import one_line
 from memcli.recall.plan import Plan
+from memcli.recall.rephrase import for_one_item
 from memcli.terms import FUNCTION_WORDS, terms
 
 _PASSAGES = 20
@@ -38,6 +39,8 @@ class Occurrence:
     """The terms of the label that tell it from others of its sort."""
     names: frozenset[str]
     """The terms of the names in its statement that the question does not use."""
+    is_own: bool
+    """Whether the speaker calls it theirs."""
 
 
 def relevant_statements(
@@ -64,14 +67,16 @@ def relevant_statements(
 
 def occurrences(inquiry: Inquiry, wanted: int | None = None) -> list[Occurrence]:
     """Those that are real and in the period, each once. `wanted` is how many the question says there are."""
-    plan = replace(inquiry.plan, core=inquiry.plan.which)
+    plan = for_one_item(inquiry.plan)
     real = [pair for pair in relevant_statements(inquiry, plan) if _is_real(plan, pair[0])][:_READ]
     found = sorted(_labelled(inquiry, plan, real), key=lambda each: -each.promise)
     floor = max(found[0].promise - _WITHIN_OF_BEST, _LEAST_PROMISE) if found and not wanted else -100.0
     seen: list[Occurrence] = []
     distinct = []
     for each in found:
-        if each.promise < floor or not (each.key or each.names or each.statement.event_dates):
+        if (each.promise < floor and not each.is_own) or not (
+            each.key or each.names or each.statement.event_dates
+        ):
             verdict = "too vague"
         elif any(_is_same(inquiry.plan, each, other) for other in seen):
             verdict = "repeat"
@@ -103,7 +108,7 @@ def _is_real(plan: Plan, statement: Statement) -> bool:
 
 def _names_as_own(plan: Plan, statement: Statement) -> bool:
     """ "My dog" or "dog Rex" takes the dog for granted, whatever is then asked or wished about it."""
-    places = statement.places_of(word for word in plan.words if word.part == "sought")
+    places = statement.places_of(word for word in plan.words if word.text in plan.sought.split()[-1:])
     text = statement.text
     return any(
         re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", text[:at]) or re.match(r"\w+,? [A-Z][a-z]", text[at:])
@@ -122,13 +127,9 @@ def _labelled(inquiry: Inquiry, plan: Plan, scored: Sequence[tuple[Statement, fl
         margin = readings[number].margin if readings and spans else 0.0
         names = frozenset(terms(" ".join(statement.names))) - asked
         key = frozenset(terms(label)) - asked if spans else names
-        promise = (
-            relevance
-            + margin / 2
-            + 2 * bool(statement.event_dates)
-            + 8 * (not plan.asks_of_the_past and _names_as_own(plan, statement))
-        )
-        found.append(Occurrence(statement, label, promise, key, names))
+        is_own = not plan.asks_of_the_past and _names_as_own(plan, statement)
+        promise = relevance + margin / 2 + 2 * bool(statement.event_dates) + 8 * is_own
+        found.append(Occurrence(statement, label, promise, key, names, is_own))
     return found
 
 
@@ -137,7 +138,7 @@ def _is_same(plan: Plan, one: Occurrence, other: Occurrence) -> bool:
     gaps = [days_outside(a.window, b.window) for a in first.event_dates for b in second.event_dates]
     dated_apart = bool(gaps) and min(gaps) > _SAME_OCCASION_DAYS
     if any(key and key <= statement.terms for key, statement in ((one.key, second), (other.key, first))):
-        return not (dated_apart and plan.counts_occasions and not one.names & other.names)
+        return not (dated_apart and "counts things" not in plan.traits and not one.names & other.names)
     if dated_apart:
         return False
     if one.key & other.key & one.names or 2 * len(one.names & other.names) > max(

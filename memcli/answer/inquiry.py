@@ -62,9 +62,11 @@ class Inquiry:
         self.computed: list[str] = []
         self.steps: list[str] = []
         self.judgements: list[Judgement] = []
+        self.sureness = 1.0
+        """The least chance that a support scorer gave to any part of the answer."""
         self._surroundings = Surroundings(index, graph, scope)
         self._conversation_terms: dict[tuple[str, bool], frozenset[str]] = {}
-        self._searches: dict[tuple[object, ...], list[Passage]] = {}
+        self._searches: dict[tuple[object, ...], list[Evidence]] = {}
         self._weights: dict[Word, float] = {}
         self._relevance: dict[tuple[str, str], float] = {}
 
@@ -95,8 +97,8 @@ class Inquiry:
                 depth=depth,
             )
             found = Retriever(self.index, self.models).retrieve(query, self.stages.retrieval)
-            self._searches[key] = self._surroundings.passages([*self._stated_directly(plan, found), *found])
-        passages = self._searches[key][:limit]
+            self._searches[key] = [*self._stated_directly(plan, found), *found]
+        passages = self._surroundings.passages(self._searches[key], limit)
         self.retrieved += [passage for passage in passages if passage not in self.retrieved]
         return passages
 

@@ -1,4 +1,4 @@
-"""One fact or a list of them: from the graph where it has the slot, else read out of the best passages."""
+"""One fact: from the graph where it has the slot, else read out of the best passages."""
 
 from __future__ import annotations
 
@@ -11,20 +11,17 @@ from memcli.answer.inquiry import Inquiry
 from memcli.answer.spans import read
 from memcli.answer.statements import Passage
 from memcli.answer.successors import successors, value_of
-from memcli.answer.support import is_supported, support_features
+from memcli.answer.support import is_ruled_out, is_supported, support_features
 from memcli.answer.values import Value, choose, day_meant, worded
-from memcli.answer.wording import bullets, dated, listed, quoted, refusal, second_person, sentence
+from memcli.answer.wording import quoted, refusal
 from memcli.recall.plan import Plan
 from memcli.records import Answer
 from memcli.terms import terms
 
 _READ = 5
-_READ_FOR_A_LIST = 9
 _CONSIDERED = 10
-# In the scorer's units: how far behind the best span another value of the same thing, or item, may be.
+# In the scorer's units: how far behind the best span another value of the same thing may be.
 _RIVAL_WITHIN = 2.0
-_ITEM_WITHIN = 1.2
-_MOST_ITEMS = 6
 _FORMERLY = re.compile(r"\b(?:used to|previous\w*|former\w*|from|old)\b(?:\W+\w+){0,5}\W*$", re.IGNORECASE)
 
 
@@ -33,21 +30,8 @@ def fact(inquiry: Inquiry) -> Answer:
         return answer
     candidates = supported_spans(inquiry)
     if not candidates:
-        return _members(inquiry) or refusal(inquiry)
-    return from_spans(inquiry, candidates) if inquiry.stages.typed else _stated(inquiry, candidates[0])
-
-
-def items(inquiry: Inquiry) -> Answer:
-    candidates = supported_spans(inquiry, _READ_FOR_A_LIST)
-    if not candidates:
-        return _members(inquiry) or refusal(inquiry)
-    chosen = _distinct([each for each in candidates if each.score > candidates[0].score - _ITEM_WITHIN])
-    if len(chosen) == 1:
-        return _stated(inquiry, chosen[0])
-    names = [each.text for each in chosen]
-    sources = list(dict.fromkeys(each.statement.hit for each in chosen))
-    quotes = bullets(dated(inquiry, hit) for hit in sorted(sources, key=lambda hit: (hit.date, hit.line)))
-    return Answer(f"{sentence(second_person(listed(names)))}\n{quotes}", ", ".join(names), sources=sources)
+        return slots.members(inquiry) or refusal(inquiry)
+    return from_spans(inquiry, candidates) if inquiry.stages.typed else stated(inquiry, candidates[0])
 
 
 def from_history(inquiry: Inquiry, history: Sequence[Value]) -> Answer | None:
@@ -58,9 +42,9 @@ def from_spans(inquiry: Inquiry, candidates: Sequence[Candidate]) -> Answer:
     """The best span, unless it is one value of something that changes and another time is meant."""
     best = candidates[0]
     if not _may_have_changed(inquiry, best):
-        return _stated(inquiry, best)
+        return stated(inquiry, best)
     history = slots.by_span(inquiry, best) or _rivals_over_time(inquiry, candidates)
-    return (_is_a_value(inquiry, best) and from_history(inquiry, history)) or _stated(inquiry, best)
+    return (_is_a_value(inquiry, best) and from_history(inquiry, history)) or stated(inquiry, best)
 
 
 def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
@@ -71,10 +55,13 @@ def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
     if not candidates:
         return []
     best = candidates[0]
+    if is_ruled_out(inquiry, plan, best.statement):
+        return []
     features = support_features(inquiry, plan, best.statement, passages) | {
         "margin": best.features["margin"],
         "sentence relevance": best.features["sentence relevance"],
         "best margin": max(each.features["margin"] for each in candidates),
+        "other speaker reads better": _lead_of_others(candidates),
         "of another": best.features["of another"],
         "misfits": best.features["misfits"],
         "empty": best.features["empty"],
@@ -85,10 +72,22 @@ def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
     return candidates if is_supported(inquiry, "span support", features) else []
 
 
+def _lead_of_others(candidates: Sequence[Candidate]) -> float:
+    """By how much the reader prefers what another speaker says of themselves."""
+    others = [c for c in candidates if not c.features["by subject"] and not c.passage.is_reply]
+    theirs = max((c.features["margin"] for c in others if c.features["speaks of oneself"]), default=-1.5)
+    own = max((c.features["margin"] for c in candidates if c.features["by subject"]), default=-1.5)
+    return max(theirs - own, 0.0)
+
+
 def _may_have_changed(inquiry: Inquiry, best: Candidate) -> bool:
     """What happened stays as it was; what is so, or was so at some time, may have had other values."""
     plan = inquiry.plan
-    if best.passage.is_reply or plan.expects in ("reason", "manner"):
+    if (
+        best.passage.is_reply
+        or plan.expects in ("reason", "manner")
+        or (best.features["verb"] and not best.quantities)
+    ):
         return False
     if plan.moment == "previous":
         return not _FORMERLY.search(best.statement.text[: best.offset])
@@ -102,20 +101,11 @@ def _is_a_value(inquiry: Inquiry, candidate: Candidate) -> bool:
     return bool(inquiry.models.reader) or len(candidate.text) < len(candidate.statement.text) - 2
 
 
-def _stated(inquiry: Inquiry, candidate: Candidate) -> Answer:
+def stated(inquiry: Inquiry, candidate: Candidate) -> Answer:
     hit = candidate.statement.hit
     if not _is_a_value(inquiry, candidate):
         return Answer(quoted(inquiry, hit), sources=[hit])
     return worded(inquiry, [Value(_completed(inquiry, candidate), hit, hit.date)])
-
-
-def _members(inquiry: Inquiry) -> Answer | None:
-    facts = slots.members(inquiry)
-    sources = [hit for each in facts for hit in inquiry.graph.sources(each, 1)]
-    values = ", ".join(each.value for each in facts)
-    return (
-        Answer("\n".join(sentence(each.text) for each in facts), values, sources=sources) if facts else None
-    )
 
 
 def _rivals_over_time(inquiry: Inquiry, candidates: Sequence[Candidate]) -> list[Value]:
@@ -140,20 +130,27 @@ def _rivals(other: Candidate, best: Candidate) -> bool:
         and bool(other.quantities) == bool(best.quantities)
         and theirs["passage coverage"] >= mine["passage coverage"] - 0.3
         and all(
-            theirs[flaw] <= mine[flaw] for flaw in ("misfits", "unreal", "empty", "negated", "of another")
+            theirs[flaw] <= mine[flaw]
+            for flaw in ("misfits", "unreal", "empty", "negated", "of another", "verb")
         )
     )
 
 
 def _completed(inquiry: Inquiry, candidate: Candidate) -> str:
-    """A figure comes with its unit and rate, and a role ("the conservator") gives way to its holder's name."""
+    """A figure comes with its unit and rate, and a role ("the plumber") gives way to a name."""
     plan, text = inquiry.plan, candidate.text
     if candidate.quantities and text.endswith((last := candidate.quantities[-1]).text):
         fuller = candidate.statement.with_unit(last)
         if set(terms(fuller.removeprefix(last.text))[-1:]).isdisjoint(terms(plan.core)):
             return text.removesuffix(last.text) + fuller
-    if plan.expects == "person" and inquiry.stages.graph and re.match(r"(?i)(?:the|our) [a-z ]+$", text):
-        holder = inquiry.graph.entity(text)
+    if not inquiry.is_owner(candidate.passage.hit.speaker) and not candidate.passage.is_reply:
+        return re.sub(r"^[Mm]y ", "", text)
+    if (
+        plan.expects == "person"
+        and inquiry.stages.graph
+        and (role := re.fullmatch(r"(?:[Tt]he |[Oo]ur )?(?!my )([a-z ]+)", text))
+    ):
+        holder = inquiry.graph.entity(f"the {role[1]}")
         return holder.name if holder and holder.name.istitle() else text
     return text
 
@@ -164,11 +161,3 @@ def _worth_reading(plan: Plan, passages: Sequence[Passage], count: int) -> list[
         return list(passages[:count])
     reply = next((passage for passage in passages[:2] if passage.is_reply), None)
     return [passage for passage in passages if not passage.is_reply or passage is reply][:count]
-
-
-def _distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
-    for each in candidates:
-        if not any(each.overlaps(other) or each.repeats(other) for other in kept):
-            kept.append(each)
-    return kept[:_MOST_ITEMS]

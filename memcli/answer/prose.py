@@ -5,37 +5,33 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from memcli.answer.inquiry import PEOPLE, Inquiry, is_among
-from memcli.answer.periods import nearness
+from memcli.answer.highlights import key_statements
+from memcli.answer.inquiry import Inquiry, is_among
 from memcli.answer.statements import Statement
-from memcli.answer.wording import bullets, dated, refusal, sentence
+from memcli.answer.wording import bullets, by_date, dated, refusal, sentence
 from memcli.dates import format_date
 from memcli.extract.relations import PREFERENCES
 from memcli.graph import Entity, Fact
-from memcli.records import Answer, Hit
-from memcli.terms import FUNCTION_WORDS
+from memcli.records import Answer
 
-_PASSAGES = 14
-_SENTENCES = 30
-_KEY_STATEMENTS = 4
 _BRIEFING_FACTS = 10
-_SHORTEST = 5
 _LEAST_COVERAGE = 0.3
 _PREFERS = re.compile(
-    r"\b(?:I|we)(?:'m|'ve| am| have| really| also| do not| don't| can't)* (?:lik|lov|enjoy|prefer|hat|dislik|avoid|stand|into"
+    r"\b(?:I|we)(?:'m|'ve| am| have| really| also| do not| don't| can't)* "
+    r"(?:lik|lov|enjoy|prefer|hat|dislik|avoid|stand|into"
     r"|a (?:big |huge )?fan|allergic|vegan|vegetarian|own|use|bought|got)|\bmy favou?rite",
     re.IGNORECASE,
 )
 
 
 def story(inquiry: Inquiry) -> Answer:
-    statements = _key_statements(inquiry)
+    statements = key_statements(inquiry)
     return _told(inquiry, "", statements) if statements and _is_on_record(inquiry) else refusal(inquiry)
 
 
 def bearing(inquiry: Inquiry) -> Answer:
     """For a question that only a guess could settle."""
-    statements = _key_statements(inquiry)
+    statements = key_statements(inquiry)
     if not statements or not _is_on_record(inquiry):
         return refusal(inquiry)
     return _told(inquiry, "That was never said outright. This bears on it:", statements)
@@ -43,7 +39,7 @@ def bearing(inquiry: Inquiry) -> Answer:
 
 def advice(inquiry: Inquiry) -> Answer:
     plan = inquiry.plan
-    statements = _key_statements(inquiry, favoured=_PREFERS)
+    statements = key_statements(inquiry, favoured=_PREFERS)
     facts = inquiry.graph.find_facts(plan.topic) if inquiry.stages.graph else []
     tastes = [fact for fact in facts if fact.attribute in PREFERENCES and fact.status == "current"][:3]
     hits = [statement.hit for statement in statements]
@@ -69,7 +65,7 @@ def briefing(inquiry: Inquiry) -> Answer:
     names = [word for word in plan.words if word.part in ("name", "owned")]
     said = [
         statement.hit
-        for statement in _key_statements(inquiry, hops=2)
+        for statement in key_statements(inquiry, hops=2)
         if statement.text not in cited
         and (not names or any(is_among(word, statement.terms) for word in names))
     ]
@@ -79,7 +75,7 @@ def briefing(inquiry: Inquiry) -> Answer:
     sections = [f"{entity.name}\n{bullets(map(_with_date, facts))}"] if entity and facts else []
     if said:
         sections.append(
-            ("Also said:\n" if facts else "") + bullets(dated(inquiry, hit) for hit in _by_date(said))
+            ("Also said:\n" if facts else "") + bullets(dated(inquiry, hit) for hit in by_date(said))
         )
     return Answer("\n".join(sections), sources=[*sources, *said])
 
@@ -89,7 +85,9 @@ def _facts_of(inquiry: Inquiry, entity: Entity) -> list[Fact]:
     view = inquiry.graph.view(entity.key, as_of=scope.as_of, known_at=scope.known_at)
     if not view:
         return []
-    facts = [*view.current[:6], *view.plans[:2], *view.referenced[:3], *view.events[:3], *view.history[:2]]
+    told = {fact.quote for fact in view.current}
+    referenced = [fact for fact in view.referenced if fact.quote not in told]
+    facts = [*view.current[:6], *view.plans[:2], *referenced[:3], *view.events[:3], *view.history[:2]]
     return [
         fact for fact in facts if not scope.space or (fact.space or "").casefold() == scope.space.casefold()
     ][:_BRIEFING_FACTS]
@@ -106,53 +104,10 @@ def _is_on_record(inquiry: Inquiry) -> bool:
     words = inquiry.plan.words
     present = frozenset[str]().union(*(passage.terms for passage in inquiry.retrieved))
     names = [word for word in words if word.part == "name"]
-    return all(map(inquiry.is_known, names)) and inquiry.coverage(words, present) >= _LEAST_COVERAGE
-
-
-def _key_statements(
-    inquiry: Inquiry, *, hops: int = 1, favoured: re.Pattern[str] | None = None
-) -> list[Statement]:
-    """Relevant statements, each chosen for what it adds to those before it."""
-    plan = inquiry.plan
-    passages = inquiry.search(plan, _PASSAGES, roles=PEOPLE, hops=hops)
-    own = [
-        statement
-        for passage in passages
-        for statement in passage.statements
-        if not statement.is_question and statement.is_evidence and len(statement.text.split()) >= _SHORTEST
-    ]
-    own.sort(key=lambda each: 0.02 * passages.index(each.passage) - inquiry.coverage(plan.words, each.terms))
-    pool = {
-        statement: (relevance + inquiry.passage_relevance(plan, statement.passage)) / 2
-        + 2 * bool(statement.quantities)
-        + 2 * inquiry.is_by_subject(statement.hit)
-        + nearness(statement, plan.period)
-        + 3 * bool(favoured and favoured.search(statement.text))
-        for statement, relevance in zip(
-            own[:_SENTENCES], inquiry.relevance(plan, own[:_SENTENCES]), strict=True
-        )
-    }
-    chosen: list[Statement] = []
-    floor = max(pool.values(), default=0.0) - 12
-    while pool and len(chosen) < _KEY_STATEMENTS:
-        best = max(pool, key=lambda each: pool[each] + _novelty(inquiry, each, chosen))
-        if pool.pop(best) >= floor:
-            chosen.append(best)
-    return chosen
-
-
-def _novelty(inquiry: Inquiry, statement: Statement, chosen: Sequence[Statement]) -> float:
-    told = frozenset[str]().union(*(each.terms for each in chosen))
-    content = statement.terms - FUNCTION_WORDS
-    same_talk = sum(each.hit.conversation == statement.hit.conversation for each in chosen)
-    repeated = len(content & told) / max(len(content), 1)
-    return 8 * inquiry.coverage(inquiry.plan.words, statement.terms - told) - 4 * repeated - 2 * same_talk
+    unknown = [word for word in names if not inquiry.is_known(word)]  # A surname may never have come up.
+    return 2 * len(unknown) <= len(names) and inquiry.coverage(words, present) >= _LEAST_COVERAGE
 
 
 def _told(inquiry: Inquiry, heading: str, statements: Sequence[Statement]) -> Answer:
-    hits = _by_date([statement.hit for statement in statements])
+    hits = by_date([statement.hit for statement in statements])
     return Answer(f"{heading}\n{bullets(dated(inquiry, hit) for hit in hits)}".strip(), sources=hits)
-
-
-def _by_date(hits: Sequence[Hit]) -> list[Hit]:
-    return sorted(hits, key=lambda hit: (hit.date, hit.path, hit.line, hit.start))

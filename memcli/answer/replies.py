@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcli.answer import lookup
 from memcli.answer.inquiry import Inquiry
-from memcli.answer.wording import bullets, one_line, quoted, sentence
+from memcli.answer.wording import bullets, one_line, quoted, refusal, sentence
 from memcli.dates import format_date
 from memcli.dates.numbers import find_numbers
-from memcli.records import Answer, Hit
+from memcli.records import Answer, Hit, Turn
+from memcli.sentences import sentence_spans
 from memcli.terms import FUNCTION_WORDS, terms
 
-_REPLIES = 2
-_LONGEST_ITEM = 900
+_PASSAGES = 4
+_REPLIES = 3
+_LONGEST_EXCERPT = 900
+_QUOTED_CHARACTERS = 300
 _MOST_ITEMS = 12
-_LEAST_COVERAGE = 0.35
+# Shares of the question's words: in a reply with the turn that prompted it, and in one item of a list.
+_ON_TOPIC, _DESCRIBED = 0.5, 0.35
 _ITEM = re.compile(r"^[ \t]*(?:(?P<number>\d{1,3})[.)]|[-*•])[ \t]+(?P<text>\S.*)", re.MULTILINE)
 _HEADING = re.compile(r"[*_\"]*(.{2,70}?)[*_\"]*(?::| [-–—] | \(|\.?$)")
 _NAMES_ONE = re.compile(
-    r"\bname of\b|\b(?:the|that|which) (?:\w+ ){1,3}(?:that|who|with)\b|^which\b", re.IGNORECASE
+    r"\bname of\b|\b(?:the|that) (?:\w+ ){1,3}(?:that|who|with)\b|^which\b", re.IGNORECASE
 )
+_WANTS_A_DETAIL = re.compile(r"\b(?:handle|address|price|number|website|link)\b", re.IGNORECASE)
 _LAST = re.compile(r"\b(?:last|final) (?!time|week|month|year|chat|conversation|night)", re.IGNORECASE)
 
 
@@ -37,66 +42,82 @@ class Item:
         return match[1].strip("*_ ") if match else one_line(self.hit.text)
 
 
+@dataclass(frozen=True, slots=True)
+class Reply:
+    opening: Hit
+    items: list[Item]
+
+
 def recalled(inquiry: Inquiry) -> Answer:
-    read = lookup.fact(inquiry)
-    lists = list(_lists(inquiry))
-    if item := _by_place(inquiry, lists) or _by_description(inquiry, lists):
+    replies = _replies(inquiry)
+    if item := _by_place(inquiry, replies) or _by_description(inquiry, replies):
         return Answer(
             f"{sentence(item.heading)}\n{quoted(inquiry, item.hit)}", item.heading, sources=[item.hit]
         )
-    return _whole_reply(inquiry, read, lists) if read.sources and inquiry.plan.is_open else read
+    if "open" not in inquiry.plan.traits and not (read := lookup.fact(inquiry)).abstained:
+        return read
+    return _retold(inquiry, replies[0]) if replies else refusal(inquiry)
 
 
-def _lists(inquiry: Inquiry) -> Iterator[list[Item]]:
-    """The items of the best replies, a reply at a time."""
-    replies = {
-        (each.hit.conversation, each.hit.turn): each for each in inquiry.retrieved[:4] if each.is_reply
-    }
-    for (conversation_id, turn_id), passage in list(replies.items())[:_REPLIES]:
-        conversation = inquiry.conversation(conversation_id)
-        if not conversation or inquiry.coverage(inquiry.plan.words, inquiry.terms_around(passage)) < 0.6:
+def _replies(inquiry: Inquiry) -> list[Reply]:
+    """The best matches that are replies, or the replies to them: an answer seldom repeats its question."""
+    found: dict[tuple[str, str], Reply] = {}
+    for passage in inquiry.search(inquiry.plan, _PASSAGES):
+        conversation = inquiry.conversation(passage.hit.conversation)
+        position = passage.evidence.position + (not passage.is_reply)
+        if not conversation or position >= len(conversation.turns):
             continue
-        items = []
-        for match in _ITEM.finditer(conversation.turns[passage.evidence.position].text):
-            start = match.start("text")
-            if hit := inquiry.index.locate(
-                conversation_id, turn_id, start, min(match.end(), start + _LONGEST_ITEM)
-            ):
-                items.append(Item(hit, int(match["number"]) if match["number"] else None))
-        yield items
+        turn = conversation.turns[position]
+        said = terms(" ".join(each.text for each in conversation.turns[max(position - 1, 0) : position + 1]))
+        is_on_topic = inquiry.coverage(inquiry.plan.words, frozenset(said)) >= _ON_TOPIC
+        if turn.role == "assistant" and is_on_topic and (reply := _reply(inquiry, conversation.id, turn)):
+            found.setdefault((conversation.id, turn.id), reply)
+    return list(found.values())[:_REPLIES]
 
 
-def _by_place(inquiry: Inquiry, lists: Sequence[list[Item]]) -> Item | None:
+def _reply(inquiry: Inquiry, conversation: str, turn: Turn) -> Reply | None:
+    def excerpt(start: int, end: int) -> Hit | None:
+        return inquiry.index.locate(conversation, turn.id, start, min(end, start + _LONGEST_EXCERPT))
+
+    ends = [end for _, end in sentence_spans(turn.text[:_LONGEST_EXCERPT])]
+    opening = ends and excerpt(0, max((end for end in ends if end <= _QUOTED_CHARACTERS), default=ends[0]))
+    items = [
+        Item(hit, int(match["number"]) if match["number"] else None)
+        for match in _ITEM.finditer(turn.text)
+        if (hit := excerpt(*match.span("text")))
+    ]
+    return Reply(opening, items) if opening else None
+
+
+def _by_place(inquiry: Inquiry, replies: Sequence[Reply]) -> Item | None:
     core = inquiry.plan.core
     place = next((int(number.value) for number in find_numbers(core) if number.ordinal), None)
-    for items in lists if place or _LAST.search(core) else ():
-        ordered = [item for item in items if item.number] or items
+    for reply in replies if place or _LAST.search(core) else ():
+        ordered = [item for item in reply.items if item.number] or reply.items
         if len(ordered) >= (place or 2):
             return ordered[place - 1 if place else -1]
     return None
 
 
-def _by_description(inquiry: Inquiry, lists: Sequence[list[Item]]) -> Item | None:
+def _by_description(inquiry: Inquiry, replies: Sequence[Reply]) -> Item | None:
     """The item that the question describes but does not name."""
     plan = inquiry.plan
-    if not _NAMES_ONE.search(plan.core) or re.search(
-        r"(?i)\b(?:handle|address|price|number|website|link)\b", plan.core
-    ):
+    if not _NAMES_ONE.search(plan.core) or _WANTS_A_DETAIL.search(plan.core):
         return None
-    asked = FUNCTION_WORDS.union(terms(plan.question))
-    headed = [item for items in lists for item in items if len(item.heading) < len(item.hit.text) - 10]
+    headed = [
+        item for reply in replies for item in reply.items if len(item.heading) < len(item.hit.text) - 10
+    ]
     covered = {item: inquiry.coverage(plan.words, terms(item.hit.text)) for item in headed}
     best = max(covered, key=lambda item: covered[item], default=None)
-    if not best or covered[best] < _LEAST_COVERAGE or asked.issuperset(terms(best.heading)):
-        return None
-    return best
+    is_new = best and not FUNCTION_WORDS.union(terms(plan.question)).issuperset(terms(best.heading))
+    return best if best and is_new and covered[best] >= _DESCRIBED else None
 
 
-def _whole_reply(inquiry: Inquiry, read: Answer, lists: Sequence[list[Item]]) -> Answer:
-    """An open question ("what did you recommend for…") wants the advice, not a few words of it."""
-    source = read.sources[0]
-    items = next((each for each in lists if each and each[0].hit.turn == source.turn), [])[:_MOST_ITEMS]
+def _retold(inquiry: Inquiry, reply: Reply) -> Answer:
+    """An open question ("what did you say about…") wants the advice, not a few words of it."""
+    items = ([item for item in reply.items if item.number] or reply.items)[:_MOST_ITEMS]
     if len(items) < 2:
-        return read
-    text = f"On {format_date(source.date)} the assistant listed:\n{bullets(one_line(item.hit.text) for item in items)}"
+        return Answer(quoted(inquiry, reply.opening), sources=[reply.opening])
+    lines = bullets(one_line(item.hit.text) for item in items)
+    text = f"On {format_date(reply.opening.date)} the assistant listed:\n{lines}"
     return Answer(text, ", ".join(item.heading for item in items), sources=[item.hit for item in items])

@@ -5,11 +5,12 @@ from __future__ import annotations
 from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry, is_among
 from memcli.answer.values import Value
+from memcli.answer.wording import bullets, sentence
 from memcli.extract.relations import RELATIONS
 from memcli.graph import Fact
-from memcli.graph.views import UNTRUE
+from memcli.graph.views import STANDING, UNTRUE
 from memcli.recall.kinds import Expected
-from memcli.records import OWNER, USER, ClaimKind, Period
+from memcli.records import OWNER, USER, Answer, ClaimKind, Period
 from memcli.terms import FUNCTION_WORDS, terms
 
 _NUMERIC = ("money", "count", "quantity", "duration", "frequency", "percent", "age", "number")
@@ -28,6 +29,7 @@ _VALUE_TYPES: dict[Expected, tuple[str, ...]] = {
     "manner": (),
 }
 _LEAST_NAMED = 0.5
+_MOST_MEMBERS = 12
 
 
 def by_question(inquiry: Inquiry) -> list[Value]:
@@ -52,9 +54,15 @@ def by_span(inquiry: Inquiry, candidate: Candidate) -> list[Value]:
     return []
 
 
-def members(inquiry: Inquiry) -> list[Fact]:
-    """The members of a set that the question names, such as what the user is allergic to."""
-    return [fact for fact in _asked_for(inquiry, "set") if fact.status == "current"]
+def members(inquiry: Inquiry) -> Answer | None:
+    """The members of a set that the question names, such as the user's allergies or plans."""
+    named = [*_asked_for(inquiry, "set"), *_asked_for(inquiry, "plan")]
+    facts = [fact for fact in named if fact.status in STANDING][:_MOST_MEMBERS]
+    if not facts:
+        return None
+    text = bullets(fact.text for fact in facts) if facts[1:] else sentence(facts[0].text)
+    sources = [hit for fact in facts for hit in inquiry.graph.sources(fact, 1)]
+    return Answer(text, ", ".join(fact.value for fact in facts), sources=sources)
 
 
 def _asked_for(inquiry: Inquiry, kind: ClaimKind) -> list[Fact]:

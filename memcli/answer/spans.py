@@ -18,10 +18,13 @@ from memcli.records import USER
 from memcli.terms import terms
 
 _EXPLAINED = 5
+_VOCATIVE = re.compile(r"(?:,|(?i:hey|hi|thanks)) ([A-Z][a-z]+)[!.?]")
+_GREETING_LENGTH = 12
+_PLEASANTRY = re.compile(r"(?i:hey|hi|hello|thanks|thank you|wow|yeah|cool|btw|oh|ok|okay)(?:\W+[A-Z]\w+)?")
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|weekend"
 _SHAPES: dict[Expected, str] = {
-    "frequency": r"\b(?:every|each|once|twice|times|per|daily|\w+(?:ek|th|ar|ht)ly|an? (?:day|week|month|year)"
-    rf"|(?:{_WEEKDAY})s)\b",
+    "frequency": r"\b(?:every|each|once|twice|times|per|daily|\w+(?:ek|th|ar|ht)ly"
+    rf"|an? (?:day|week|month|year)|(?:{_WEEKDAY})s)\b",
     "weekday": _WEEKDAY,
     "clock": r"\d|noon|midnight|o'clock|\b(?:half|quarter|five|six|seven|eight|nine|ten|eleven)\b",
 }
@@ -57,11 +60,13 @@ def read(inquiry: Inquiry, plan: Plan, passages: Sequence[Passage]) -> list[Cand
 
 
 def _is_admissible(plan: Plan, candidate: Candidate) -> bool:
-    statement = candidate.statement
+    statement, text = candidate.statement, candidate.text
     is_anothers = plan.subject == USER and plan.kind != "reply" and statement.is_borrowed
-    return (
-        any(map(str.isalnum, candidate.text)) and not is_anothers and not candidate.key & statement.retracted
-    )
+    if plan.subject == USER and plan.is_about_oneself and not plan.asks_of_the_past:
+        is_anothers |= statement.is_of_another_at(candidate.offset, terms(plan.core))
+    is_pleasantry = candidate.offset < _GREETING_LENGTH and _PLEASANTRY.fullmatch(text)
+    is_retracted = candidate.key & statement.retracted
+    return any(map(str.isalnum, text)) and not (is_anothers or is_pleasantry or is_retracted)
 
 
 def _of_passage(
@@ -122,6 +127,9 @@ def _of_place(plan: Plan, candidate: Candidate) -> dict[str, float]:
         "of another": float(plan.is_about_oneself and statement.is_of_another_at(offset, terms(plan.core))),
         "crosses sentences": float(candidate.end > statement.offset + len(statement.text)),
         "ends at a pause": float(not re.match(r" \w", following)),
+        "addresses someone": float(
+            any(match.start(1) == offset for match in _VOCATIVE.finditer(statement.text))
+        ),
         "opens the sentence": float(offset == 0),
         "has a date": float(
             any(0 <= phrase.start - offset < len(candidate.text) for phrase in statement.dates)
@@ -139,6 +147,9 @@ def _of_words(inquiry: Inquiry, plan: Plan, candidate: Candidate) -> dict[str, f
         "misfits": float(shape is False),
         "echo": len(candidate.key & asked - frozenset(terms(plan.sought))) / max(len(candidate.key), 1),
         "empty": float(not new),
+        "ends with the sought": float(
+            bool(plan.sought) and terms(candidate.text)[-1:] == terms(plan.sought)[-1:]
+        ),
         "rarity": max(map(inquiry.rarity, new), default=0.0),
         "new words": math.log1p(len(new)),
         "length": length,

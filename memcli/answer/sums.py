@@ -90,10 +90,11 @@ def _terms(inquiry: Inquiry, wanted: int | None = None) -> list[Amount] | Answer
 def _unnamed_terms(inquiry: Inquiry, wanted: int | None) -> list[Amount]:
     plan = inquiry.plan
     found = amounts_about(inquiry, plan)
-    names = [word for word in plan.words if word.part == "name"]
-    if not found or not all(
-        any(is_among(w, inquiry.terms_around(a.statement.passage)) for a in found) for w in names
-    ):
+    names = [word for word in plan.words if word.part in ("name", "owned")]
+    heard = frozenset[str]().union(
+        *(inquiry.terms_around(each.statement.passage, replies=True) for each in found)
+    )
+    if not found or not all(is_among(word, heard) for word in names):
         return []
     floor = max(found[0].score - _WITHIN_OF_BEST * (2 if wanted else 1), _LEAST_RELEVANT)
     kept: list[Amount] = []

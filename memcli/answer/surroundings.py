@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from memcli.answer.draft import Scope
 from memcli.answer.statements import Passage, Retraction
@@ -26,6 +27,7 @@ class Surroundings:
         self._index = index
         self._graph = graph
         self._scope = scope
+        self._passages: dict[int, Passage] = {}
         self._conversations: dict[str, Conversation | None] = {}
 
     def conversation(self, conversation_id: str) -> Conversation | None:
@@ -33,8 +35,14 @@ class Surroundings:
             self._conversations[conversation_id] = self._index.conversation(conversation_id)
         return self._conversations[conversation_id]
 
-    def passages(self, found: Iterable[Evidence]) -> list[Passage]:
-        return [passage for passage in map(self._passage, found) if self._is_in_scope(passage)]
+    def passages(self, found: Iterable[Evidence], limit: int) -> list[Passage]:
+        return list(islice(filter(self._is_in_scope, map(self._known_passage, found)), limit))
+
+    def _known_passage(self, evidence: Evidence) -> Passage:
+        """A search is asked for again with a wider limit; its passages keep what was read from them."""
+        if id(evidence) not in self._passages:
+            self._passages[id(evidence)] = self._passage(evidence)
+        return self._passages[id(evidence)]
 
     def _passage(self, evidence: Evidence) -> Passage:
         conversation = self.conversation(evidence.hit.conversation)

@@ -7,14 +7,15 @@ import re
 from collections.abc import Sequence
 
 from memcli.answer import lookup, slots
-from memcli.answer.events import Event, as_told, locate
+from memcli.answer.events import Event, as_told, iso, locate
 from memcli.answer.gathering import occurrences
 from memcli.answer.inquiry import Inquiry
 from memcli.answer.quantities import plural
 from memcli.answer.wording import bullets, listed, one_line, quoted, refusal, second_person, sentence
-from memcli.dates import format_date
+from memcli.dates import find_durations, format_date
 from memcli.dates.numbers import find_numbers
 from memcli.dates.words import UNIT_DAYS
+from memcli.recall.rephrase import for_event
 from memcli.records import Answer
 
 _LATER = re.compile(r"\b(?:later|last|latest|recent(?:ly)?)\b(?!\s+(?:week|month|year))", re.IGNORECASE)
@@ -33,7 +34,10 @@ def when(inquiry: Inquiry) -> Answer:
     undated = event.phrase is None and event.day == event.statement.said
     text = sentence(f"{event.words}{', or shortly before' if undated else ''}")
     inquiry.computed.append(f"The date asked for: {event.words}.")
-    return Answer(f"{text}\n{quoted(inquiry, event.statement.hit)}", event.value, sources=event.sources)
+    value = event.value
+    if asked := re.search(r"(?i)\b(?:what|which) (month|year)\b", inquiry.plan.core):
+        value = min(iso(event.day, "year" if asked[1].lower() == "year" else "month"), value, key=len)
+    return Answer(f"{text}\n{quoted(inquiry, event.statement.hit)}", value, sources=event.sources)
 
 
 def ago(inquiry: Inquiry) -> Answer:
@@ -44,6 +48,20 @@ def ago(inquiry: Inquiry) -> Answer:
     about = "" if event.is_exact else "about "
     text = sentence(f"{about}{length} {'ago' if event.day <= inquiry.today else 'from now'}, {event.words}")
     inquiry.computed.append(f"{text} Today is {format_date(inquiry.today)}.")
+    return Answer(f"{text}\n{quoted(inquiry, event.statement.hit)}", length, sources=event.sources)
+
+
+def lasted(inquiry: Inquiry) -> Answer:
+    """How long something has gone on: as stated, or else counted from its dated beginning."""
+    stated = lookup.fact(inquiry)
+    if find_durations(stated.value or ""):
+        return stated
+    event = locate(inquiry, inquiry.plan)
+    if not event or not event.phrase or event.day > inquiry.today:
+        return stated
+    length = _length(event.day, inquiry.today, inquiry.plan.unit)
+    text = sentence(f"about {length}: it began {event.words}")
+    inquiry.computed.append(text)
     return Answer(f"{text}\n{quoted(inquiry, event.statement.hit)}", length, sources=event.sources)
 
 
@@ -103,7 +121,7 @@ def _located(inquiry: Inquiry) -> list[Event] | Answer:
     events: list[Event] = []
     missing = []
     for part in plan.parts:
-        event = locate(inquiry, plan.about_event(part), besides=events)
+        event = locate(inquiry, for_event(plan, part), besides=events)
         if event:
             events.append(event)
         else:

@@ -13,6 +13,7 @@ from memcli.answer.quantities import PERCENT, TIME, Quantity
 from memcli.answer.statements import Statement
 from memcli.answer.wording import bullets, dated, sentence
 from memcli.dates import format_date
+from memcli.recall.rephrase import for_measure
 from memcli.recall.words import Word
 from memcli.records import Answer
 
@@ -21,6 +22,7 @@ Figure = tuple[Statement, Quantity]
 _PASSAGES = 20
 _NEAR = 32
 _MOST_RATIO = 4
+_LEAST_COVERAGE = 0.55
 _UP = re.compile(r"\b(?:increased?|more|up|higher|raised?)\b", re.IGNORECASE)
 _DOWN = re.compile(r"\b(?:decreased?|less|fewer|down|lower(?:ed)?)\b", re.IGNORECASE)
 
@@ -44,9 +46,7 @@ def trend(inquiry: Inquiry) -> Answer:
 def _series(inquiry: Inquiry) -> list[Figure]:
     """The values, oldest first, of whichever of the question's words has most figures beside it."""
     plan = inquiry.plan
-    if not plan.measured:
-        return []
-    about = plan.about(plan.measured)
+    about = for_measure(plan)
     passages = inquiry.search(about, _PASSAGES, roles=PEOPLE, depth=0)
     statements = [
         statement
@@ -66,7 +66,10 @@ def _series(inquiry: Inquiry) -> list[Figure]:
         return []
     word, series = max(changing, key=lambda pair: len(pair[1]) * inquiry.weight(pair[0]))
     inquiry.steps += [f"figure for {word.text}: {s.said} {q.text}  “{s.text}”" for s, q in series]
-    is_the_subject = inquiry.coverage(about.words, {term for s, _ in series for term in s.terms}) >= 0.4
+    is_the_subject = (
+        inquiry.coverage(about.words, {term for s, _ in series for term in s.passage.terms})
+        >= _LEAST_COVERAGE
+    )
     return series if is_the_subject else []
 
 
@@ -78,12 +81,19 @@ def _figures_of(statement: Statement, word: Word) -> list[Quantity]:
     ]
     near = [q for q in stated if any(-_NEAR < q.start - place < _NEAR + len(word.text) for place in places)]
     nearest = min(near, key=lambda q: min(abs(q.start - place) for place in places), default=None)
+    earlier = statement.passage.statement_at(statement.offset - 1)
+    if not nearest and stated and not earlier.quantities and earlier.places_of([word]):
+        nearest = stated[0] if any(_is_former(statement, each) for each in stated) else None
     if not nearest:
         return []
     paired = [
         q for q in stated if q is nearest or re.search(r"\b(?:from|to) \W?$", statement.text[: q.start])
     ]
-    return sorted(paired, key=lambda q: not statement.text[: q.start].endswith("from "))
+    return sorted(paired, key=lambda q: not _is_former(statement, q))
+
+
+def _is_former(statement: Statement, quantity: Quantity) -> bool:
+    return statement.text[: quantity.start].endswith("from ")
 
 
 def _comparable(figures: Sequence[Figure]) -> list[Figure]:
@@ -98,8 +108,9 @@ def _comparable(figures: Sequence[Figure]) -> list[Figure]:
 
 def _spelt(figure: Figure, *, dated: bool) -> str:
     statement, quantity = figure
-    is_former = statement.text[: quantity.start].endswith("from ")
-    when = f" in {format_date(statement.said, 'month')}" if dated and not is_former else ""
+    when = (
+        f" in {format_date(statement.said, 'month')}" if dated and not _is_former(statement, quantity) else ""
+    )
     return statement.with_unit(quantity) + when
 
 

@@ -1,4 +1,4 @@
-"""The values that one thing has had, whether the graph or the reader found them, and the one that is meant."""
+"""The values that one thing has had, from the graph or the reader, and the one that is meant."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ from memcli.recall.plan import Plan
 from memcli.records import Answer, Hit, Precision
 
 _RECORD = re.compile(
-    r"\b(?:personal (?:best|record)|pb|(?:best|highest|lowest|fastest|longest|top) (?:\w+ )?(?:time|score|run|result))\b",
+    r"\b(?:personal (?:best|record)|pb"
+    r"|(?:best|highest|lowest|fastest|longest|top) (?:\w+ )?(?:time|score|run|result))\b",
     re.IGNORECASE,
 )
 

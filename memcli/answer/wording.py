@@ -31,6 +31,10 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
+def by_date(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (hit.date, hit.path, hit.line, hit.start))
+
+
 def speaker_of(inquiry: Inquiry, hit: Hit) -> str:
     return (
         "You"

@@ -38,7 +38,11 @@ class Asking(Base):
         `since` and `until` limit the evidence by the day it was said. `on_text` receives a language
         model's words as they come; the answer that is returned is the one that stands.
         """
-        self._workspace.models.warm("embedder", "reranker", "reader")
+        from memcli.recall.kinds import kind_of
+
+        # The models load while the rest is imported; a list of changes needs none of them.
+        if len(question) <= _LONGEST_QUESTION and kind_of(question, question) != "changes":
+            self._workspace.models.warm("embedder", "reranker", "reader")
         from memcli.answer import Scope
         from memcli.operations.model import word_answer
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-from memcli.recall.kinds import AUXILIARY, UNIT, Kind
+from memcli.recall.kinds import AUXILIARY, EARLIER_OR_LATER, HOW_LONG, TITLE, Kind
 from memcli.sentences import sentences
 
-_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]{1,90}"|'[^']{1,90}')(?!\w)""")
 _LEAD_IN = re.compile(
-    r"^.*\b(?:remind me(?! about)|tell me(?! (?:\w+ )?about)|do you (?:remember|recall|know)|let me know"
-    r"|(?:was|am|'m) wondering|want(?:ed)? to (?:confirm|know|check)|(?:trying to|can't|cannot) (?:recall|remember)"
+    r"^.*\b(?:remind me(?! about)|tell me(?! (?:\w+ )?about)|do you (?:remember|recall|know)"
+    r"|let me know|(?:was|am|'m) wondering|want(?:ed)? to (?:confirm|know|check)"
+    r"|(?:trying to|can't|cannot) (?:recall|remember)"
     r"|any idea(?= wh| how)|i forget)\b(?: again)?[ ,:–—-]*",
     re.IGNORECASE,
 )
@@ -25,34 +25,39 @@ _BACK_REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _ATTRIBUTION = re.compile(
-    r" did you (?:say|mention|tell me)(?= (?:we|I|was|were|is|are|the)\b)| (?:last time|earlier|before)(?=\W*$)"
+    r" did you (?:say|mention|tell me)(?= (?:we|I|was|were|is|are|the)\b)"
+    r"| (?:last time|earlier|before)(?=\W*$)"
     r"|(?<=\w) (?:that )?(?:you (?:recommended|mentioned|suggested)|we (?:talked about|discussed))"
 )
 _SECOND_QUESTION = re.compile(
     rf"(?:,? and|\?) (?=(?:wh(?:at|o|ich|en|ere|y)|how)\b(?: \w+){{0,3}} (?:{AUXILIARY}|\w+ed)\b)", re.I
 )
-_PADDING = re.compile(
-    r"^(?:the (?:day|time|date|week|moment)(?: that| when| of)?(?= I\b| we\b| my\b| the\b| [A-Z])|when|both|either)\s+|[\s,?.]+$"
+_OCCUPATION = re.compile(
+    r"^what do(?:es)? ((?:my )?\w+) do(?: for (?:a living|work|a job))?(?: now| these days)?\W*$", re.I
 )
-_WHEN = r"(?:first|earlier|earliest|sooner|later|last|latest|(?:more|most) recent(?:ly)?|longer ago)"
-_TIME = rf"(?:how many {UNIT}|how long|how much time|how soon)"
+_PADDING = re.compile(
+    r"^(?:the (?:day|time|date|week|moment)(?: that| when| of)?(?= I\b| we\b| my\b| the\b| [A-Z])"
+    r"|when|both|either)\s+|[\s,?.]+$"
+)
 
 _PAIRS: dict[Kind, tuple[str, ...]] = {
     "span": (
         r"\bbetween (.+?),? and (?=the (?:day|time|date)\b|when\b)(.+)",
         r"\b(?:between|apart (?:were|are)|separated?) (.+?),? and (.+)",
         r"\bsince (.+?),? when (.+)",
-        rf"{_TIME} (?:before|after|ahead of|prior to|later than|earlier than) (.+?),? (?:did|was|were|had|is) (.+)",
+        rf"{HOW_LONG} (?:before|after|ahead of|prior to|later than|earlier than) (.+?),? "
+        r"(?:did|was|were|had|is) (.+)",
         r"\bfrom (.+?) (?:until|till) (.+)",
         r"\bfrom (.+) to (.+)",
-        rf"{_TIME} (?:did it take(?: for)?|had|was it|passed|elapsed|went by) (.+?) (?:after|before|when|until) (.+)",
+        rf"{HOW_LONG} (?:did it take(?: for)?|had|was it|passed|elapsed|went by) (.+?) "
+        r"(?:after|before|when|until) (.+)",
     ),
     "order": (
         rf"^{AUXILIARY} (.+?) before or after (.+)",
         rf"^{AUXILIARY} (?!.* or )(.+?) (?:before|after) (.+)",
         r"[,:–—-] (.+?),? or (.+)",
-        rf"^(?:did|was|were) (.+?) or (.+?) {_WHEN}\W*$",
-        rf"\b{_WHEN}\W+(.+?),? or (.+)",
+        rf"^(?:did|was|were) (.+?) or (.+?) {EARLIER_OR_LATER}\W*$",
+        rf"\b{EARLIER_OR_LATER}\W+(.+?),? or (.+)",
     ),
     "choice": (r"[,:] (.+?),? or (.+)", r"((?:an? |the )?\S+) or (.+)"),
     "difference": (
@@ -71,7 +76,7 @@ def tidy(question: str) -> str:
 def core_of(question: str) -> str:
     """The sentence that asks, without the words that only lead up to it."""
     pieces = sentences(question) or [question]
-    if _QUOTED.search(question) and len(sentences(_masked(question))) == 1:
+    if TITLE.search(question) and len(sentences(_masked(question))) == 1:
         pieces = [question]
     asking = [piece for piece in pieces if piece.endswith("?")] or pieces
     core = _FILLER.sub("", asking[-1]) or asking[-1]
@@ -83,7 +88,13 @@ def core_of(question: str) -> str:
         fronted := re.match(r"(?:for|in|on|at|during|given|based on|as of|since)\b[^?]*?, (?=\D)", core, re.I)
     ) and (_ASKING.match(core, fronted.end())):
         core = f"{core[fronted.end() :].rstrip('?')} {core[0].lower()}{fronted.group()[1:-2]}?"
+    core = _OCCUPATION.sub(_as_job, core)
     return core[0].upper() + core[1:]
+
+
+def _as_job(match: re.Match[str]) -> str:
+    whose = "my" if match[1].lower() == "i" else f"{match[1]}'s"
+    return f"What is {whose} job?"
 
 
 def topic_of(question: str) -> str:
@@ -143,4 +154,4 @@ def _trimmed(part: str) -> str:
 
 def _masked(text: str) -> str:
     """The same length, with titles filled in so that their own "and" or "or" splits nothing."""
-    return _QUOTED.sub(lambda match: "X" * len(match.group()), text)
+    return TITLE.sub(lambda match: "X" * len(match.group()), text)

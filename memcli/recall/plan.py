@@ -11,40 +11,38 @@ from memcli.dates import DatePhrase, describe_period, find_dates
 from memcli.extract.tokens import Token
 from memcli.graph import Entity, Graph
 from memcli.recall.kinds import (
-    ALTOGETHER,
     AUXILIARY,
-    CHANGE,
     UNIT,
     Expected,
     Kind,
     Moment,
+    Trait,
     expected_of,
     kind_of,
     moment_of,
+    traits_of,
 )
 from memcli.recall.parts import core_of, parts_of, tidy, topic_of, without_attribution
+from memcli.recall.speakers import owner_called, speakers_in
 from memcli.recall.words import Word, sought_phrase, tag_question, words_of
-from memcli.records import OWNER, USER, Period
+from memcli.records import OWNER, Period
+from memcli.sentences import sentences
+from memcli.terms import terms
 
-_FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|our|us|the (?:user|narrator))\b", re.IGNORECASE)
-_NAME = r"(?!my |our |the )(?!.*'s )\S+(?: \S+){0,2}?"
-_WHO_IS = re.compile(
-    rf"who(?:(?:'s|s|(?: exactly)? (?:is|was|are)) {_NAME}| {_NAME} is)(?: again)?\W*$", re.I
-)
 _BEFORE_A_DATE = re.compile(
     r"(?:\b(?:back in|as of|in|on|during|over|by|for|from|of|within|around) )?(?:the )?(?:month of )?$"
 )
-_AHEAD = re.compile(
-    r"\b(?:plan\w*|going to|will|want\w*|hop(?:e|es|ing)|intend\w*|upcoming|next|due|deadline|goals?|dreams?|wish\w*"
-    r"|consider\w*|thinking|need\w*|should|would|offer\w*|suggest\w*|recommend\w*|advi[cs]e\w*)\b",
-    re.IGNORECASE,
+_ADVISING = frozenset(
+    "recommend recommended suggest suggested advice advise advised suggestions tips ideas give gave".split()
 )
-_ACTION = re.compile(r"\bdid (.+?) (?:first|last|earlier|later|more|most)\b")
-_OPEN = re.compile(
-    r"what (?:(?:advice|tips|\w+s) )?(?:did|have|w(?:as|ere) (?:your|the (?:\w+ )?\w+s\b))", re.IGNORECASE
+_OF_CHANGE = re.compile(r"\b(?:chang(?:ed|es)|new|news|different|updates?|developments)\b", re.IGNORECASE)
+_NEEDS_PARTS: tuple[Kind, ...] = ("order", "span", "choice")
+
+ABOUT_CHANGE = (
+    "change new news different differ update development happening going catch bring speed fill miss "
+    "life main big biggest major important situation circumstances show summarise summarize give know"
 )
-_SHORTEST_NICKNAME = 3
-_NEEDS_PARTS: dict[Kind, Kind] = {"order": "fact", "span": "fact", "choice": "fact"}
+"""Words that ask after change without saying of what."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,72 +72,33 @@ class Plan:
     owner_called: str = ""
     """What the question calls the owner, unless that is "I"."""
 
+    traits: frozenset[Trait] = frozenset()
+
     @property
     def looks_ahead(self) -> bool:
         """Whether it asks about plans and wishes, so that they count as evidence."""
-        return bool(_AHEAD.search(self.question))
+        return "looks ahead" in self.traits
 
     @property
     def asks_of_the_past(self) -> bool:
-        return self.moment == "then" or bool(
-            re.search(r"(?i)\b(?:have|has) \w+ (?:\w+ed|been|\w+[nt])\b", self.core)
-        )
+        return self.moment == "then" or "perfect" in self.traits
 
     @property
     def is_about_oneself(self) -> bool:
         """Whether the speaker is what it asks about: "where do I work", but not "where does my son work"."""
         selves = "|".join(map(re.escape, ["i", *self.names]))
-        return self.expects != "person" and bool(
-            re.search(rf"(?i)\b{AUXILIARY} (?:{selves})\b(?!')", self.core)
-        )
+        is_the_subject = re.search(rf"(?i)\b{AUXILIARY} (?:{selves})\b(?!')", self.core)
+        return bool(is_the_subject) and self.expects != "person"
 
     @property
-    def is_open(self) -> bool:
-        """Whether it names nothing that is sought: "what did you suggest", not "which hotel"."""
-        return self.expects in ("thing", "manner") and bool(_OPEN.match(self.core))
-
-    @property
-    def adds_up(self) -> bool:
-        return bool(re.search(rf"\b(?:{ALTOGETHER}|both|across)\b", self.core, re.IGNORECASE))
-
-    @property
-    def counts_occasions(self) -> bool:
-        """True for visits or weddings, which differ by their dates; false for things that one has."""
-        return not re.search(r"(?i)\b(?:different|do|does)\b", self.core)
-
-    @property
-    def which(self) -> str:
-        """The question that asks for one of the things that this one counts or orders."""
-        asks_one = re.sub(r"(?i)\bhow many times\b", "What", self.core)
-        return re.sub(
-            r"(?i)\bhow many(?: different)?\b|^what (?:is|was) the \w+(?: number)? of(?: the)?",
-            "Which",
-            asks_one,
-        )
-
-    @property
-    def measured(self) -> str:
-        """For a question about a change: the words that name what changed."""
-        named = re.split(rf"(?i)\b(?:{CHANGE}|between|from|when|than)\b", self.core)[0]
-        words = words_of(named, self.names) or self.words
-        return " ".join(
-            word.text for word in words if word.part != "other" and not re.match(CHANGE, word.text)
-        )
+    def asks_for_own(self) -> bool:
+        """For "what are my cats called?", whose items are each named in a sentence of their own."""
+        owned = rf"(?i)(?:\bmy|\bour|'s) {re.escape(self.sought)}(?: called| named|' names)?\W*$"
+        return bool(self.sought and re.search(owned, self.core))
 
     def about(self, part: str) -> Plan:
         """The plan for looking up one of its parts."""
         return replace(self, topic=part, core=part, words=words_of(part, self.names), parts=())
-
-    def about_event(self, part: str) -> Plan:
-        """The same, with what the part leaves unsaid: the question's verb, or what "it" stands for."""
-        plan = self.about(part)
-        if re.search(r"\b(?:it|them)\b", part):
-            others = " ".join(other for other in self.parts if other != part)
-            nouns = [word.text for word in words_of(others, self.names) if word.part != "verb"]
-            plan = self.about(re.sub(r"\b(?:it|them)\b", lambda _: " ".join(["the", *nouns]), part, count=1))
-        elif action := _ACTION.search(self.core.partition(self.parts[0])[0]):
-            plan = replace(plan, topic=f"{action[1]} {part}", core=f"{action[1]} {part}")
-        return replace(plan, moment="then")
 
     def describe(self) -> list[str]:
         lines = {
@@ -167,40 +126,37 @@ def make_plan(
     kind = kind_of(question, core)
     parts = parts_of(core, kind)
     if len(parts) < 2:
-        kind, parts = _NEEDS_PARTS.get(kind, kind), ()
+        kind, parts = "fact" if kind in _NEEDS_PARTS else kind, ()
     tokens = tag_question(core)
     sought = sought_phrase(tokens)
-    if _WHO_IS.match(core) and not any(token.is_verb and token.word != "is" for token in tokens[2:]):
-        kind = "briefing"
-    elif kind == "fact" and _asks_for_several(sought) and expected_of(core) in ("thing", "place", "name"):
-        kind = "list"
     if kind == "reply":
         core = without_attribution(core)
-    phrases = [] if kind in ("span", "reply") else find_dates(question, today, tense="past")
-    subject, names = _speakers_in(question, owner, speakers)
-    if kind != "reply" and not parts:
+    elif not parts:
         core = _without_dates(core, today)
-    topic = topic_of(question)
-    leans_on_preamble = kind == "advice" or not words_of(core, names)[1:]
+    subject, names = speakers_in(question, owner, speakers)
+    phrases = [] if kind in ("span", "reply") else find_dates(question, today, tense="past")
     unit = re.search(rf"\b(?:how many|in) ({UNIT})\b", question.lower())
-    return Plan(
+    plan = Plan(
         question=question,
-        topic=topic,
+        topic=topic_of(question),
         core=core,
         kind=kind,
         expects=expected_of(core),
         moment=moment_of(core) or ("then" if any(token.tag == "VBD" for token in tokens[:3]) else "now"),
         subject=subject,
         names=names,
-        words=words_of(_without_dates(topic if leans_on_preamble else core, today), names),
+        words=_words_in(question, core, kind, names, today),
         sought=" ".join(token.text for token in sought),
         parts=parts,
         period=_period_of(phrases, kind),
         unit=unit[1].removesuffix("s") if unit else None,
         entities=_entities_in(question, graph),
         spaces=_spaces_in(question, graph),
-        owner_called=_owner_called(question, owner),
+        owner_called=owner_called(question, owner),
+        traits=traits_of(core) | (traits_of(question) & {"looks ahead"}),
     )
+    kind = _refined_kind(plan, sought)
+    return replace(plan, kind=kind, period=_period_of(phrases, kind))
 
 
 def plain_plan(plan: Plan) -> Plan:
@@ -209,46 +165,44 @@ def plain_plan(plan: Plan) -> Plan:
     return Plan(question, question, question, "fact", "thing", "then", None, plan.names, plan.words, "")
 
 
-def _asks_for_several(sought: Sequence[Token]) -> bool:
-    return bool(sought) and sought[-1].tag in ("NNS", "VBZ")
+def _refined_kind(plan: Plan, sought: Sequence[Token]) -> Kind:
+    """The kinds that take more than a pattern to tell."""
+    if "who is" in plan.traits and not plan.period and _is_a_name(plan):
+        return "briefing"
+    if plan.kind in ("fact", "list", "yes-no", "briefing") and _asks_only_after_change(plan):
+        return "changes"
+    if plan.kind != "fact":
+        return plan.kind
+    if plan.period and "what happened" in plan.traits:
+        return "diary"
+    is_plural = sought and sought[-1].tag in ("NNS", "VBZ")
+    return "list" if is_plural and plan.expects in ("thing", "place", "name") else "fact"
 
 
-def _speakers_in(
-    question: str, owner: str | None, speakers: Sequence[str]
-) -> tuple[str | None, frozenset[str]]:
-    """The first speaker that the question names, and every word that names one."""
-    own_names = (owner or "").casefold().split()
-    subject, names = None, set(own_names)
-    for word in re.findall(r"\w+", question):
-        speaker = USER if word.casefold() in own_names[:1] else _speaker_called(word, speakers)
-        if speaker:
-            names |= {word.casefold(), *speaker.casefold().split()}
-            subject = subject or speaker
-    addressed = _FIRST_PERSON.search(re.sub(r"(?i)\b(?:tell|remind|show|give) me\b", "", question))
-    if addressed and (subject is None or addressed.group().lower() in ("i", "my")):
-        subject = USER
-    return subject, frozenset(names)
+def _is_a_name(plan: Plan) -> bool:
+    """Whether all that it asks about is one: "who is Ann?", but not "who is team lead?"."""
+    known = frozenset(terms(" ".join(entity.name for entity in plan.entities)))
+    names = [word for word in plan.words if word.part == "name" or known.issuperset(word.terms)]
+    return len(names) == len(plan.words) or (len(plan.words) == 1 and not plan.entities)
 
 
-def _owner_called(question: str, owner: str | None) -> str:
-    names = ["the user", "the narrator", *(owner or "").split()[:1]]
-    named = re.search(rf"\b(?:{'|'.join(map(re.escape, names))})\b", question, re.IGNORECASE)
-    return named.group() if named else ""
+def _asks_only_after_change(plan: Plan) -> bool:
+    """Whatever its wording, if it speaks of change and of nothing else but a name or an area of life."""
+    named = " ".join([*plan.spaces, *(entity.name for entity in plan.entities)])
+    understood = frozenset(terms(f"{ABOUT_CHANGE} {named}"))
+    is_all = all(understood.issuperset(word.terms) for word in plan.words)
+    return is_all and plan.expects in ("thing", "manner") and bool(_OF_CHANGE.search(plan.core))
 
 
-def _speaker_called(word: str, speakers: Sequence[str]) -> str | None:
-    """By first name, or by a capitalised short form of it."""
-    first_names = {speaker: speaker.casefold().split()[0] for speaker in speakers if speaker.strip()}
-    exact = (speaker for speaker, name in first_names.items() if name == word.casefold())
-    may_be_short = (
-        word.istitle()
-        and len(word) >= _SHORTEST_NICKNAME
-        and not re.fullmatch("Wh.*|How|Did|Was|Has|Can|Are", word)
-    )
-    short = (
-        speaker for speaker, name in first_names.items() if may_be_short and name.startswith(word.casefold())
-    )
-    return next(exact, None) or next(short, None)
+def _words_in(
+    question: str, core: str, kind: Kind, names: frozenset[str], today: dt.date
+) -> tuple[Word, ...]:
+    """A bare "what was it?" leans on the sentences before it, as a request for advice does."""
+    ignored = names | _ADVISING if kind in ("reply", "advice") else names
+    words = words_of(_without_dates(core, today), ignored)
+    if kind == "advice" or (len(words) < 2 and len(sentences(question)) > 1):
+        return words_of(_without_dates(topic_of(question), today), ignored)
+    return words
 
 
 def _without_dates(text: str, today: dt.date) -> str:

@@ -9,16 +9,16 @@ from functools import cache
 
 from memcli.terms import terms
 
-_DOGS = "dog puppy pup labrador retriever terrier spaniel collie poodle beagle pug greyhound husky dachshund corgi"
+_DOGS = "dog puppy pup labrador retriever terrier spaniel collie poodle beagle pug greyhound husky corgi"
 _CATS = "cat kitten kitty tabby"
 _CHILDREN = "child kid son daughter baby toddler"
 _SYNONYMS = (
-    "mother mum mom mama", "father dad papa", "grandmother grandma granny gran nan", "grandfather grandpa grandad",
-    "film movie", "flat apartment", "manager boss supervisor", "doctor gp pcp physician dr", "bicycle bike",
-    "phone mobile smartphone iphone", "holiday vacation", "colleague coworker", "photo picture pic photograph",
-    "salary pay wage", "university college uni", "shop store", "tv television", "buy purchase", "gift present",
-    "favourite favorite fave fav", "colour color", "neighbour neighbor", "programme program",
-)  # fmt: skip
+    "mother mum mom mama, father dad papa, grandmother grandma granny gran nan, grandfather grandpa grandad, "
+    "film movie, flat apartment, manager boss supervisor, doctor gp pcp physician dr, bicycle bike, "
+    "phone mobile smartphone iphone, holiday vacation, colleague coworker, photo picture pic photograph, "
+    "salary pay wage, university college uni, shop store, tv television, buy purchase, gift present, "
+    "favourite favorite fave fav, colour color, neighbour neighbor, programme program, wedding married"
+).split(",")
 _SORTS = {
     "child": _CHILDREN,
     "kid": _CHILDREN,

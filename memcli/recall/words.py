@@ -31,9 +31,14 @@ _FRAMING = frozenset(
     "thing things something anything one ones time times day days week weeks month months year years date "
     "first last latest earlier later earliest before after between since during until while long often "
     "passed happen happened happens get got go went take took make made up out off over more most less "
-    "other own user narrator please likely far compared versus across through including".split()
+    "other own user narrator please likely far compared versus across through including list order "
+    "chronological chronologically sequence".split()
 )
-_ASKING = ("what", "which", "many", "much")
+_ASKING = ("what", "which", "whose", "many", "much")
+_LISTING = re.compile(
+    r"(?:(?:what|who) (?:are|were)(?: the names of)?(?: all)? (?:my|our|\w+ 's)"
+    r"|(?:list|name|count|what \w+ the (?:order|sequence) of)(?: all)? (?:my|our|the)) "
+)
 _SORTS = ("kind", "kinds", "type", "types", "sort", "name", "names", "number", "pieces")
 
 
@@ -94,6 +99,8 @@ def sought_phrase(tokens: Sequence[Token]) -> list[Token]:
         if words[number] in _SORTS and words[number + 1] == "of":
             start = number + 2 + (words[number + 2 : number + 3] == ["the"])
             break
+    if opening := _LISTING.match(" ".join(words)):
+        start = len(opening.group().split())
     phrase: list[Token] = []
     for token in tokens[start:]:
         # The tagger knows statements, and may take the noun that opens a question for a verb.
