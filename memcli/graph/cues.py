@@ -59,6 +59,10 @@ def tells_of_milestone(claim: Claim) -> bool:
     return recent and _MILESTONE.match(f"{claim.attribute} {claim.value}".casefold()) is not None
 
 
+def tells_of_death(claim: Claim) -> bool:
+    return claim.kind == "event" and claim.attribute.startswith(("died", "passed away"))
+
+
 def purpose(claim: Claim) -> str:
     """The "new bike" of "$500 for a new bike"."""
     found = _PURPOSE.match(_around_value(claim)[1])

@@ -28,13 +28,16 @@ _BENEFIT = 0.12
 class Bond(NamedTuple):
     child: str
     parent: str
-    fulfils: bool
-    """The child carries out the parent, a plan, and stays a fact of its own."""
+    closes: bool
+    """The child stays a fact of its own: it carries out a plan, or is a death that ends a state."""
     score: int
 
 
 def bond(one: Statement, other: Statement, similarity: Similarity) -> Bond | None:
     earlier, later = sorted((one, other), key=lambda statement: statement.order)
+    for death, held in ((one, other), (other, one)):
+        if death.is_death and death.entity in held.rests_on:
+            return Bond(death.id, held.id, True, 0)
     if earlier.in_table and later.in_table and later.positive:
         return None
     if (slip := _slip(one, other)) is not None:

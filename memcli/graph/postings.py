@@ -37,6 +37,12 @@ def keys_of(statement: Statement, *, follows: bool) -> Keys:
     keys.add("twin", "twin", filter(None, [statement.twin]))
     nearby = [f"{claim.conversation} {claim.attribute}"] if claim.conversation else []
     keys.add(*(("slip", "said") if claim.effect == "corrects" else ("said", "slip")), nearby)
+    for entity in statement.rests_on:  # Across scopes: the owner's pet is a subject of its own.
+        keys.posts.add(f"alive|{entity}")
+        keys.probes[f"dead|{entity}"] = ENOUGH
+    if statement.is_death:
+        keys.posts.add(f"dead|{statement.entity}")
+        keys.probes[f"alive|{statement.entity}"] = ENOUGH
     if follows:
         return keys
     if statement.lasting:

@@ -59,7 +59,7 @@ class Slots:
         loose = listed(self._loose)
         self._store.run(
             "UPDATE graph_claims AS c SET parent = coalesce("
-            "(SELECT parent FROM graph_bonds WHERE child = c.id AND NOT fulfils "
+            "(SELECT parent FROM graph_bonds WHERE child = c.id AND NOT closes "
             "ORDER BY score DESC, parent LIMIT 1), "
             "(SELECT id FROM graph_claims WHERE c.follows AND refrain = c.refrain ORDER BY rank, id LIMIT 1)"
             f") WHERE id {IN_LIST}",
@@ -105,8 +105,8 @@ class Slots:
 
     def _touch_around(self, claim: str) -> None:
         self.touch(claim)
-        for plan in self._store.column("SELECT parent FROM graph_bonds WHERE child = ? AND fulfils", claim):
-            self.touch(plan)
+        for closed in self._store.column("SELECT parent FROM graph_bonds WHERE child = ? AND closes", claim):
+            self.touch(closed)
 
     def _slot_of(self, claim: str) -> str:
         while True:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from memcli.extract.english import base_form, is_verb
-from memcli.extract.relations import RELATIONS, USES
+from memcli.extract.relations import HAS_PET, LIVES_WITH, RELATIONS, USES
 from memcli.extract.wording import is_verb_phrase
 from memcli.graph import cues
 from memcli.graph.codec import decode
+from memcli.graph.names import is_pet_role, is_proper
 from memcli.graph.views import Support, last_day
 from memcli.graph.words import (
     NAME_TYPES,
@@ -26,6 +27,7 @@ from memcli.records import OWNER, Claim
 
 BY_USER = "user"
 """The proposer of what the user stated directly."""
+_COMPANY = (HAS_PET.name, LIVES_WITH.name)
 _TALLIES = frozenset({"count", "number", "duration", "age"})
 
 
@@ -69,6 +71,29 @@ class Statement:
     def anonymous(self) -> bool:
         """It is about "a friend" or "my patient", whose life the vault cannot follow."""
         return self.scope not in ("", self.entity)
+
+    @property
+    def about_someone(self) -> bool:
+        """Its subject may be alive: not "my phone", which can die without it being news."""
+        return (
+            self.entity == OWNER
+            or bool(self.scope)
+            or is_proper(self.claim.subject)
+            or is_pet_role(self.entity)
+        )
+
+    @property
+    def is_death(self) -> bool:
+        known = self.about_someone and self.entity != OWNER and not self.anonymous
+        return known and self.positive and cues.tells_of_death(self.claim)
+
+    @property
+    def rests_on(self) -> set[str]:
+        """The entities whose death would end it."""
+        if not (self.lasting and self.positive):
+            return set()
+        holder = {self.entity} if self.claim.kind == "state" else set()
+        return (holder | {self.value_entity} if self.claim.attribute in _COMPANY else holder) - {OWNER}
 
     @property
     def lasting(self) -> bool:

@@ -26,7 +26,7 @@ graph_entities (key TEXT PRIMARY KEY, name TEXT, type TEXT, aliases TEXT, page T
     conversations INTEGER, first_seen TEXT, last_seen TEXT, spaces TEXT);
 graph_postings (key TEXT, claim TEXT, PRIMARY KEY (key, claim)) WITHOUT ROWID;
 graph_vectors (claim TEXT PRIMARY KEY, vector BLOB);
-graph_bonds (child TEXT, parent TEXT, fulfils INTEGER, score INTEGER,
+graph_bonds (child TEXT, parent TEXT, closes INTEGER, score INTEGER,
     PRIMARY KEY (child, parent)) WITHOUT ROWID;
 graph_stale (kind TEXT, key TEXT, path TEXT, PRIMARY KEY (kind, key, path)) WITHOUT ROWID
 """

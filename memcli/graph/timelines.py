@@ -12,6 +12,8 @@ from typing import Any
 from memcli.extract.relations import AGE, RELATIONS
 from memcli.graph import cues
 from memcli.graph import decisions as kinds
+from memcli.graph.mentions import keys_in
+from memcli.graph.names import is_proper, name_key
 from memcli.graph.rulings import FORMER, Rulings, day_of
 from memcli.graph.runs import Run, Walk
 from memcli.graph.statements import BY_USER, Statement, read_statement
@@ -31,8 +33,8 @@ def work_out(store: Store, slot: str, known_at: dt.date | None = None) -> list[F
     )
     deeds = store.column(
         "SELECT DISTINCT c.statement FROM graph_bonds b JOIN graph_claims c ON c.id = b.child "
-        f"WHERE b.parent {IN_LIST} AND b.fulfils AND c.learned <= ?",
-        *(listed(s.id for s in statements if s.claim.kind == "plan"), day),
+        f"WHERE b.parent {IN_LIST} AND b.closes AND c.learned <= ?",
+        *(listed(s.id for s in statements), day),
     )
     decisions = [
         d for d in Rulings(store).about(s.id for s in statements) if d.made.date().isoformat() <= day
@@ -47,7 +49,7 @@ def _read(texts: Sequence[str]) -> list[Statement]:
 def _build_facts(
     slot: str, statements: Sequence[Statement], decisions: Sequence[Decision], deeds: Sequence[Statement]
 ) -> list[Fact]:
-    """`deeds` are the statements that carry out the slot's plan. The facts come oldest first, unworded."""
+    """`deeds` are the statements that carry out the slot's plan, or deaths that end its state."""
     live, struck = _without_slips(statements)
     for decision in decisions:
         if decision.kind in _AMENDING:
@@ -85,8 +87,13 @@ def _without_slips(statements: Sequence[Statement]) -> tuple[list[Statement], li
 def _runs(statements: Sequence[Statement], deeds: Sequence[Statement]) -> list[Run]:
     ordered = sorted(statements, key=lambda statement: statement.order)
     runs = Walk([statement for statement in ordered if statement.lasting]).runs
+    deaths = sorted((deed for deed in deeds if deed.is_death), key=lambda death: death.order)
+    for run in runs:
+        ending = [death for death in deaths if death.entity in run.first.rests_on]
+        if ending and run.status == "current" and not run.confirmed:
+            run.status, run.closers = "ended", ending[:1]
     if events := [statement for statement in ordered if statement.claim.kind == "event"]:
-        milestone = any(event.positive and cues.tells_of_milestone(event.claim) for event in events)
+        milestone = any(e.positive and e.about_someone and cues.tells_of_milestone(e.claim) for e in events)
         runs.append(Run(events, "happened", changed=milestone))
     return runs + _plan_runs([statement for statement in ordered if statement.claim.kind == "plan"], deeds)
 
@@ -140,7 +147,11 @@ def _amend(live: list[Statement], run: Run, decision: Decision) -> list[Statemen
 def _corrected(statement: Statement, run: Run, decision: Decision) -> Statement:
     statement = replace(statement, confirmed=decision.made.isoformat())
     if value := decision.details.get("value"):
-        statement = replace(statement, claim=replace(statement.claim, value=value))
+        key = name_key(value)
+        names = keys_in(value, {*statement.names, key} if is_proper(value) else statement.names)
+        statement = replace(
+            statement, claim=replace(statement.claim, value=value), names=tuple(names), value_entity=key
+        )
     day = day_of(decision)
     if day and (statement.claim.dated or statement.claim.when < day or statement.id == run.opening.id):
         precision: Any = decision.details.get("precision", "day")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memcli.index.corpus import Corpus
     from memcli.index.update import Stamp, Update
 
-LAYOUT = 8
+LAYOUT = 9
 """Raised with any change to what the cache holds, the graph's tables included."""
 
 _CATALOGUE = "catalogue.sqlite"

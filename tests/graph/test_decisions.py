@@ -37,6 +37,12 @@ def test_a_correction_covers_the_repeats_and_is_no_change(moved):
     assert moved.graph.fact(fact.id).value == "Bergen"
 
 
+def test_a_corrected_value_links_to_the_new_name(world):
+    world.say("2026-01-05", "me | lives in | Bern", "Noor | lives in | Bergen", names=["Bern", "Bergen"])
+    world.decide(decisions.correct(world.fact("Bern").id, value="Bergen", made=JUNE))
+    assert [link.target for link in world.graph.links("me")] == ["Bergen"]
+
+
 def test_a_correction_can_move_a_fact_to_another_subject(moved):
     before = moved.state()
     fix = moved.decide(decisions.correct(moved.fact("Bern").claims, subject="Noor", made=JUNE))

@@ -28,6 +28,7 @@ SLOTS = [
     ("travel budget", ["$5", "$9"], {"value_type": "money"}),
     ("belongs to", ["Acme", "the choir"], {}),
     ("went to", ["Oslo", "a fair in Oslo"], {"kind": "event"}),
+    ("died", [""], {"kind": "event"}),
     ("plans to", ["go to Oslo", "join the choir"], {}),
 ]
 

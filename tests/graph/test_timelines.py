@@ -295,3 +295,13 @@ def test_looking_back_does_not_make_the_present_value_news(world, effect):
     world.say("2026-01-05", ("me | works at | Acme", long_ago), "me | works at | Globex")
     assert world.values() == ["Globex"]
     assert world.changes("2026-01-01") == []
+
+
+def test_a_death_is_one_change_and_ends_what_rested_on_the_dead(world):
+    world.say(
+        "2025-01-05", "me | has pet | Miso", "me | has pet | Pickle", "Miso | is aged | 14", names=["Miso"]
+    )
+    died = EVENT | {"on": "2026-01-02"}
+    world.say("2026-01-05", ("Miso | died | ", died), ("my phone | died | ", died), names=["Miso"])
+    assert [change.text for change in world.graph.changes(None)] == ["Miso died"]
+    assert world.values(kind="set") + world.values(kind="state") == ["Pickle"]
