@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
@@ -61,6 +62,7 @@ COMMANDS: dict[str, dict[str, str]] = {
         "completion": "Print the script for shell completion",
     },
 }
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _NAMES = [name for group in COMMANDS.values() for name in group]
 
 
@@ -125,4 +127,9 @@ def main() -> None:
     # The arrays here are small: a pool of BLAS threads takes longer to start than it ever saves.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    cli(prog_name="mem")
+    # Start-up makes many objects and frees few, so collecting often, or at exit, is time wasted.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        cli(prog_name="mem")
+    finally:
+        gc.freeze()
