@@ -20,6 +20,8 @@ from memcli.terms import terms
 
 _PASSAGES = 8
 _SENTENCES = 14
+_UNRELATED = -9.0
+_MOST_OF_IT = 0.75
 _RELEVANCE_WITHIN = 4.0
 _COVERAGE_WITHIN = 0.6
 _DEPTH_FOR_A_PART = 12
@@ -101,6 +103,8 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     depth = None if plan is inquiry.plan else _DEPTH_FOR_A_PART
     passages = inquiry.search(plan, _PASSAGES, roles=PEOPLE if depth else None, depth=depth)
     statements = _likeliest(inquiry, plan, [passage for passage in passages if not passage.is_reply])
+    denials = [each for each in statements if _denies(plan, each)]
+    statements = [each for each in statements if each not in denials]
     events = []
     for statement, relevance in _contenders(inquiry, plan, statements):
         shared = _of_statement(inquiry, plan, statement, passages[0]) | {"relevance": relevance / 10}
@@ -123,7 +127,7 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     inquiry.judgements.append(Judgement("event", [(event.value, event.features) for event in events]))
     inquiry.steps += [f"event {e.score:.2f}: {e.value}, “{e.statement.text[:90]}”" for e in events[:3]]
     best = events[0]
-    if _never_happened(inquiry, plan, best):
+    if _never_happened(inquiry, plan, best, denials):
         inquiry.steps.append("that was planned, supposed or denied, and nothing says that it happened")
         return None
     if is_ruled_out(inquiry, plan, best.statement):
@@ -137,28 +141,32 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     return _as_corrected(inquiry, best) if is_supported(inquiry, "event support", features) else None
 
 
-def _never_happened(inquiry: Inquiry, plan: Plan, event: Event) -> bool:
+def _denies(plan: Plan, statement: Statement) -> bool:
+    """Whether it says that what the question takes to have happened did not."""
+    if (
+        plan.moment != "then"
+        or plan.looks_ahead
+        or "not" in terms(plan.core)
+        or _CALLED_OFF.search(plan.core)
+    ):
+        return False
+    return statement.denies(plan.words) or bool(_CALLED_OFF.search(statement.text))
+
+
+def _never_happened(inquiry: Inquiry, plan: Plan, event: Event, denials: Sequence[Statement]) -> bool:
     """A plan for a day that has since gone by, and that nothing took back, is taken to have been kept."""
+    share = event.features["sentence coverage"]
+    if not share and event.features["relevance"] * 10 < _UNRELATED and plan.words:
+        return True
     if plan.moment != "then" or plan.looks_ahead:
         return False
-    is_dropped = _CALLED_OFF.search(event.statement.text) and not _CALLED_OFF.search(plan.question)
-    is_denied = (
-        event.features["denied"]
-        and event.features["sentence coverage"] > 0.5
-        and "not" not in terms(plan.core)
-    )
-    was_due = event.phrase is not None and event.day <= inquiry.today
-    is_ahead = (
-        event.day > inquiry.today
-        and inquiry.plan.kind in ("when", "ago")
-        and event.day > event.statement.said
-    )
-    return bool(
-        is_dropped
-        or is_ahead
-        or is_denied
-        or (event.features["unreal"] and not was_due and event.features["sentence coverage"] > 0.5)
-    )
+    is_planned = event.features["unreal"] or event.day > event.statement.said
+    denied = max((inquiry.coverage(plan.words, each.terms) for each in denials), default=0.0)
+    if denied > _MOST_OF_IT and (is_planned or denied > share):
+        return True
+    if event.day > max(inquiry.today, event.statement.said):
+        return inquiry.plan.kind in ("when", "ago")
+    return bool(is_planned and not event.phrase and share > _MOST_OF_IT)
 
 
 def as_told(statement: Statement, plan: Plan) -> Event:
