@@ -230,7 +230,12 @@ def _commensurable(a: Statement, b: Statement) -> bool:
     types = {a.claim.value_type, b.claim.value_type}
     if types == {"quantity"}:
         return bool(a.value_words & b.value_words) or a.topic == b.topic
-    return len(types) == 1 or "number" in types or not types & {"money", "percent", "age"}
+    if len(types) == 1 or "number" in types:
+        return True
+    units, other_units = a.value_words, b.value_words
+    return not types & {"money", "percent", "age"} and bool(
+        units & other_units or not units or not other_units
+    )
 
 
 def _subjects_agree(a: Statement, b: Statement) -> bool:

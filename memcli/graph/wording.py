@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from memcli.extract.english import base_form
@@ -175,9 +174,11 @@ def _complement(fact: Fact) -> str:
 
 def _with_article(value: str, supports: Sequence[Support]) -> str:
     """Values are stored bare; "a Honda Jazz" and "the Record Office" read as they were said."""
-    pattern = rf"(?i)\b(an?|the) {re.escape(value)}"
-    said = next(filter(None, (re.search(pattern, support.quote) for support in supports[:3])), None)
-    return f"{said.group(1).lower()} {value}" if said else value
+    for support in supports[:3]:
+        before, found, _ = support.quote.lower().partition(f" {value.lower()}")
+        if found and (article := before.rpartition(" ")[2]) in ("a", "an", "the"):
+            return f"{article} {value}"
+    return value
 
 
 def _tidy(text: str) -> str:

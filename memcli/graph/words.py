@@ -87,7 +87,7 @@ def period_of(value: str) -> Words:
 def numbers_in(text: str) -> tuple[float, ...]:
     from memcli.dates.numbers import find_numbers
 
-    text = re.sub("|".join(rf"\b{word}\b" for word in _REPEATS), lambda m: _REPEATS[m.group()], text.lower())
+    text = re.sub(r"\b(once|twice|thrice|every other)\b", lambda word: _REPEATS[word.group()], text.lower())
     return tuple(float(number.value) for number in find_numbers(re.sub(r"(?<=\d)[:–-](?=\d)", " to ", text)))
 
 
