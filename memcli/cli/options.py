@@ -54,7 +54,7 @@ def open_or_make_memory(dry_run: bool = False) -> Memory:
     return memory
 
 
-class IsoDay(click.ParamType):
+class IsoDay(click.ParamType[dt.date]):
     name = "YYYY-MM-DD"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> dt.date:
@@ -64,7 +64,7 @@ class IsoDay(click.ParamType):
             self.fail(f"{value!r} is not a date of the form YYYY-MM-DD.", param, ctx)
 
 
-class DayOfPeriod(click.ParamType):
+class DayOfPeriod(click.ParamType[dt.date]):
     """A date phrase, such as "January" or "last week", as the first or the last day that it covers."""
 
     name = "DATE"

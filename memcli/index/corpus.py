@@ -48,7 +48,8 @@ class Corpus:
     def turn_of(self) -> NDArray[np.int64]:
         """For each passage, the number of its turn, counted through all conversations."""
         starts_turn = np.diff(self.rows["position"], prepend=-1) != 0
-        return np.cumsum(self._starts_conversation | starts_turn) - 1
+        numbers: NDArray[np.int64] = np.cumsum(self._starts_conversation | starts_turn) - 1
+        return numbers
 
     @cached_property
     def _starts_conversation(self) -> NDArray[np.bool_]:

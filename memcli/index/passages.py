@@ -14,7 +14,7 @@ from memcli.recalled import is_recalled, recalled_spans
 from memcli.records import OWNER, Claim, Conversation, Role, Turn, stable_id
 from memcli.sentences import Span, sentence_spans
 
-ROLES = ("user", "assistant", "person")
+ROLES: tuple[Role, ...] = ("user", "assistant", "person")
 ROW = np.dtype(
     [
         ("conversation", np.int64),

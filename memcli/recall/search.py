@@ -182,7 +182,8 @@ def _best(corpus: Corpus, total: Scores, eligible: NDArray[np.bool_], count: int
     rows = corpus.rows[numbers]
     order = np.lexsort((rows["start"], rows["position"], rows["conversation"], -rows["day"], -total[numbers]))
     taken: Counter[int] = Counter()
-    chosen, crowded_out = [], []
+    chosen: list[int] = []
+    crowded_out: list[int] = []
     for number in numbers[order].tolist():
         turn = int(corpus.turn_of[number])
         taken[turn] += 1

@@ -27,7 +27,9 @@ def test_no_package_imports_from_one_below_it():
 
 
 def test_the_python_api_example_runs(tmp_path, monkeypatch, capsys):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "python-api.md").read_text("utf-8"), re.DOTALL)[1]
+    example = re.search(
+        r"```python\n(.*?)```", (ROOT / "docs" / "python-api.md").read_text("utf-8"), re.DOTALL
+    )[1]
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     exec(example, {})
