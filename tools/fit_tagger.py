@@ -5,6 +5,11 @@
 The file holds one sentence a line; about a million words are enough. This script alone needs spaCy
 and its model en_core_web_sm (both MIT). It writes `tagger.npz`, `verbs.txt` and `words.txt` in
 memcli/extract/data.
+
+The shipped files were fitted on 1.25 million words of sentences sampled from the histories of LongMemEval-S
+(Wu et al., 2025; MIT): half from users' turns, and half from the assistant's replies in the sessions that it
+took from ShareGPT and UltraChat. No other text was used, and no questions, answers or labels. The files hold
+hashed weights and lists of single words, none of the text.
 """
 
 from __future__ import annotations
@@ -22,8 +27,20 @@ from memcli.extract.tokens import Token, tokenize
 
 DATA = Path(tagger.__file__).parent / "data"
 COARSE = {
-    "NNPS": "NNP", "JJR": "JJ", "JJS": "JJ", "RBR": "RB", "RBS": "RB", "PDT": "DT", "AFX": "JJ",
-    "WDT": "W", "WP": "W", "WP$": "W", "WRB": "W", "FW": "NN", "ADD": "NN", "LS": "CD",
+    "NNPS": "NNP",
+    "JJR": "JJ",
+    "JJS": "JJ",
+    "RBR": "RB",
+    "RBS": "RB",
+    "PDT": "DT",
+    "AFX": "JJ",
+    "WDT": "W",
+    "WP": "W",
+    "WP$": "W",
+    "WRB": "W",
+    "FW": "NN",
+    "ADD": "NN",
+    "LS": "CD",
 }
 ENTITIES = {"PERSON": "person", "GPE": "place", "LOC": "place", "FAC": "place", "ORG": "organisation"}
 HELD_OUT = 2000

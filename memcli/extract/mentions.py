@@ -89,7 +89,19 @@ class Mentions:
             return best[0][0]
         if self._people.is_person(seen.phrase):
             return "person"
-        return ENTITY_OF_SENSE.get(self._senses.noun(seen.phrase), "place" if seen.located else None)
+        if (
+            sensed := ENTITY_OF_SENSE.get(self._senses.noun(seen.phrase))
+            if _may_be_known(seen.phrase)
+            else None
+        ):
+            return sensed
+        full_name = len(seen.phrase.tokens) == 2 and self._people.could_be_person(seen.phrase)
+        return "place" if seen.located else "person" if full_name else None
+
+
+def _may_be_known(name: Phrase) -> bool:
+    """Two unheard-of words are near only to what they are spelt like."""
+    return len(name.tokens) != 2 or any(is_common_word(word) or listed_noun(word) for word in name.words)
 
 
 def _is_entity(name: Phrase) -> bool:

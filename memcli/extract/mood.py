@@ -38,7 +38,12 @@ def assign_moods(clauses: Sequence[Clause], tokens: Sequence[Token], text: str) 
     if ends_in_question and not any(clause.mood == "asked" for clause in clauses) and clauses:
         last = clauses[-1]
         question_follows = any(token.word in (",", "-", ";", ":", "...") for token in last.rest)
-        if not question_follows and last.opener not in _TAKEN_AS_TRUE and last.mood != "supposed":
+        recalled = last.tense == "past" and last.opener in ("where", "which", "who") and len(clauses) > 1
+        if (
+            not (question_follows or recalled)
+            and last.opener not in _TAKEN_AS_TRUE
+            and last.mood != "supposed"
+        ):
             last.mood = "asked"
 
 

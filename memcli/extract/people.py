@@ -143,7 +143,8 @@ class People:
         if len(name.tokens) > 1 and any(map(is_common_word, name.words)):
             surname = listed_noun(name.words[-1]) in (None, "job", "thing", "given-name")
             return surname and self._has_given_name(name)
-        return self._senses.noun(name) not in _NOT_PEOPLE
+        unheard_of = len(name.tokens) > 1 and not any(map(listed_noun, name.words))
+        return self._senses.noun(name) not in (("place",) if unheard_of else _NOT_PEOPLE)
 
     def is_own(self, who: Referent) -> bool:
         """Whether the speaker has called them "my …" or "our …"."""

@@ -19,7 +19,7 @@ from memcli.recalled import is_recalled, recalled_spans
 from memcli.records import OWNER, USER, Conversation, Turn
 from memcli.sentences import Span, sentence_spans
 
-_ENGLISH = word_set("the and my with from now our")
+_ENGLISH = word_set("the and my with from now our it is not at of")
 
 
 @dataclass(eq=False)
@@ -104,7 +104,7 @@ def _is_english(tokens: Sequence[Token]) -> bool:
     words = [token.word for token in tokens if token.text.isalpha() and not token.text[0].isupper()]
     known = sum(len(word) > 2 and is_common_word(word) for word in words)
     unknown = sum(not is_common_word(word) and word != "i" for word in words)
-    return unknown < 2 + (len(words) < 4 and known > 0) or known >= unknown or bool(_ENGLISH & set(words))
+    return unknown < 2 + (known > 0) or known >= unknown or bool(_ENGLISH & set(words))
 
 
 def _careless_turns(sentences: Sequence[Sentence]) -> set[int]:

@@ -101,6 +101,13 @@ def _plain_tag(tokens: Sequence[Token], index: int) -> str:
         )
     ):
         return "DT"
+    if (
+        not index
+        and token.tag == "VBZ"
+        and following.text.lstrip("$£€")[:1].isdigit()
+        and listed_noun(token.word)
+    ):
+        return "NNS"  # "rents £950 now", for "rent's".
     if token.word == "due" and following.tag == "NN":
         return "JJ"
     if previous.tag == "MD" and token.is_noun and not token.date:
@@ -120,6 +127,8 @@ def _is_noun(previous: Token, token: Token, following: Token) -> bool:
         and following.word not in (",", "-", '"')
     ):
         return token.word not in ("same", "other", "latter", "former") and not token.word.endswith("st")
+    if (previous.word, token.word) == ("personal", "best"):
+        return True
     sense = listed_noun(token.word)
     if token.tag[:2] not in ("JJ", "VB") or sense in (None, "diet", "talk"):
         return False
@@ -162,7 +171,7 @@ def _verb_tag(tokens: Sequence[Token], index: int) -> str:
         return "NN" if token.is_verb else token.tag
     if token.is_finite or not token.text.isalpha() or not _is_main_verb(tokens, index):
         return token.tag
-    if looks_past(token.word) or (token.word == "quit" and not index):
+    if looks_past(token.word) or (token.word in ("quit", "hit") and not index):
         return "VBD"
     return "VBZ" if token.word.endswith("s") and base_form(token.word) != token.word else "VBP"
 
@@ -177,6 +186,15 @@ def _is_main_verb(tokens: Sequence[Token], index: int) -> bool:
     sense = listed_verb(base_form(token.word))
     if not sense or not following.text:
         return False
+    if previous.word == "and":  # "I live in Leeds and work at Asda".
+        goes_on = following.tag in ("IN", "DT", "PRP$") and following.word != "of"
+        has_subject = any(t.word in SUBJECT_PRONOUNS for t in tokens[:index])
+        return (
+            goes_on
+            and has_subject
+            and token.is_noun
+            and (sense in ("work", "study", "use") or token.word == "drive")
+        )
     if previous is NOTHING:  # A diary's "Quit the gym" or "Moved house".
         return (
             (looks_past(token.word) or token.word == "quit") and sense != "talk" and not following.is_finite

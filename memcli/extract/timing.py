@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import date
 
 from memcli.dates import DatePhrase
 from memcli.extract.clauses import Clause
@@ -11,6 +12,9 @@ from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
 
 _STARTING = word_set("since from starting effective of beginning")
+_OTHER_TIMES = word_set(
+    "also recently just once before previously earlier later since already originally had"
+)
 _LOOKING_AHEAD = word_set("for until till by to")
 
 
@@ -30,6 +34,29 @@ def date_of(proposal: Proposal, sentence: Sentence, clause: Clause) -> DatePhras
             elif _dates_the_claim(proposal, clause, phrase.relation == "since" or preposition in _STARTING):
                 return phrase
     return None
+
+
+def date_of_story(
+    proposal: Proposal, sentence: Sentence, clause: Clause, before: Sentence
+) -> DatePhrase | None:
+    """The day that the sentence before set for a tale: "Yesterday was busy. I went to a wedding."."""
+    happened = proposal.kind == "event" or (proposal.kind != "plan" and proposal.effect in ("begins", "ends"))
+    own_time = any(token.date for token in sentence.tokens) or sentence.words & _OTHER_TIMES
+    if not happened or clause.tense != "past" or own_time or before.turn is not sentence.turn:
+        return None
+    if "\n" in sentence.turn.text[before.end : sentence.start] or any(
+        c.tense != "past" for c in before.clauses
+    ):
+        return None
+    dates = (token.date for token in before.tokens if token.date and token.date.relation == "on")
+    return next(
+        (
+            d
+            for d in dates
+            if d.anchor.precision == "day" and (d.anchor.start or date.max) <= sentence.said.date()
+        ),
+        None,
+    )
 
 
 def _dates_the_claim(proposal: Proposal, clause: Clause, marks_start: bool) -> bool:

@@ -64,7 +64,7 @@ _TOKEN = re.compile(
 _CONTRACTION = re.compile(r"(.+?)(n['’]t|['’](?:s|m|d|ve|re|ll))", re.IGNORECASE)
 _UNMARKED = re.compile(
     r"(do|does|did|is|are|was|were|has|have|had|ca|wo|would|could|should|ai)(nt)|(can)(not)"
-    r"|(i)(m|ve)|(we|they)(ve)|(they|you)(re)|(she|he|that|there)(s)|(gon|wan)(na)|(got)(ta)",
+    r"|(i)(m|ve)|(we|they)(ve)|(they|you)(re)|(she|he|that|there|mom|mum|dad)(s)|(gon|wan)(na)|(got)(ta)",
     re.IGNORECASE,
 )
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is", "gon": "going", "wan": "want"}

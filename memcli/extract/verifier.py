@@ -16,7 +16,7 @@ from memcli.extract.normalise import normalised, spelt_date
 from memcli.extract.proposal import RULES, Proposal, Reason, Rejection
 from memcli.extract.reading import Sentence
 from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
-from memcli.extract.timing import date_of
+from memcli.extract.timing import date_of, date_of_story
 from memcli.extract.tokens import Token
 from memcli.records import Claim, Conversation, stable_id
 from memcli.sentences import Span
@@ -58,11 +58,13 @@ class Verifier:
         sentence = self._sentences[number]
         fact = normalised(proposal, sentence.speaker)
         quoted = {token for token in sentence.tokens if span[0] <= sentence.start + token.start < span[1]}
+        if fact.value and not any(token.text[0].isalnum() or token.tag == "CD" for token in quoted):
+            return Rejection(proposal, "mood")  # Only reported speech or code was quoted.
         clause = _clause_of(fact, sentence, quoted)
         in_passing = _is_in_passing(fact, sentence, quoted)
         if reason := self._unsaid(fact, number) or _disagreement(fact, sentence, clause, in_passing):
             return Rejection(proposal, reason)
-        return self._claim(fact, sentence, None if in_passing else clause)
+        return self._claim(fact, number, None if in_passing else clause)
 
     def _unsaid(self, fact: Proposal, number: int) -> Reason | None:
         names_person = fact.attribute == relations.ROLE.name or fact.value_type == "person"
@@ -85,12 +87,15 @@ class Verifier:
         nearby = self._sentences[first : number + 1]
         return {stem for sentence in nearby for stem in said(sentence.tokens) | stems(sentence.speaker)}
 
-    def _claim(self, fact: Proposal, sentence: Sentence, clause: Clause | None) -> Claim:
+    def _claim(self, fact: Proposal, number: int, clause: Clause | None) -> Claim:
+        sentence = self._sentences[number]
         if fact.previous and fact.effect != "corrects" and not stems(fact.previous) <= said(sentence.tokens):
             fact = replace(fact, previous=None)
         if clause and fact.effect == "holds" and _is_move(fact, clause):
             fact = replace(fact, effect="begins")
         date = date_of(fact, sentence, clause) if clause else None
+        if clause and number and not date:
+            date = date_of_story(fact, sentence, clause, self._sentences[number - 1])
         place = (self._conversation.id, sentence.turn.id, sentence.start, sentence.end)
         return Claim(
             id=stable_id("f", *place, fact.subject, fact.attribute, fact.value.casefold()),

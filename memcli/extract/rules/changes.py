@@ -84,9 +84,9 @@ def switched(s: Statement) -> Proposals:
 def exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     """The subject has `new` in place of `old`, and the kind of thing tells which slot that is."""
     sense = s.noun_sense(new)
-    if not sense and not new.is_name and any(s.senses.could_be(one, "medicine") for one in (new, old)):
-        sense = "medicine"
-    elif not new.is_name and s.noun_sense(old) == "medicine":
+    if not new.is_name and (
+        s.noun_sense(old) == "medicine" or (not sense and s.senses.could_be(new, "medicine"))
+    ):
         sense = "medicine"
     relation = RELATION_OF_SENSE.get(sense) or RELATION_OF_SENSE.get(s.noun_sense(old))
     generic = not old.has_name and listed_noun(old.head) in DEVICES

@@ -94,7 +94,12 @@ def _given_up(s: Statement) -> Phrase:
     if s.sense != "stop" or not s.is_of_someone:
         return Phrase()
     target = s.implied_object or s.object or s.after("from", "of", "as", "on", "by")
-    return target if s.is_concrete(target) else Phrase()
+    stock = (
+        s.verb in ("sell", "give")
+        and s.particle != "up"
+        and not (target.first in ("my", "our", "the", "his", "her") or target.is_name)
+    )
+    return target if s.is_concrete(target) and not stock else Phrase()
 
 
 def _replaces(s: Statement, successor: Phrase, target: Phrase) -> bool:
@@ -123,5 +128,6 @@ def _tie(s: Statement, target: Phrase, sense: str) -> Relation | str:
         return relations.WORKS_AT
     if sense in ("company", "software"):
         return relations.USES
-    habit = s.verb in ("quit", "stop", "pack", "cut", "drop") or s.particle == "up"
-    return relations.PRACTISES if habit else relations.HAS
+    if target.is_name and target.first == "the" and s.verb in ("give", "pack", "drop"):
+        return relations.MEMBER_OF
+    return relations.PRACTISES if target.words[-1].endswith("ing") else relations.HAS

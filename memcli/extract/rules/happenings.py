@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcli.extract import relations
-from memcli.extract.english import ing_form, third_person, word_set
+from memcli.extract.english import ing_form, is_verb, looks_past, third_person, word_set
 from memcli.extract.measures import value_type_of
 from memcli.extract.phrases import Phrase
 from memcli.extract.rules.having import TASTES
@@ -12,6 +12,7 @@ from memcli.extract.rules.statement import Proposals, Statement
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
 _LIGHT = word_set("be have do get make try")
 MILESTONES = word_set("die graduate marry pass engage")
+_SPELLS = word_set("time fun blast day week weekend month year morning night summer winter")
 _AIMING = word_set("aim aims aiming determined")
 
 
@@ -42,7 +43,7 @@ def event(s: Statement) -> Proposals:
     )
     if not recent_milestone and not s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
         return
-    verb = s.past_verb
+    verb = "spent time" if s.verb == "spend" and value.first.endswith("ing") else s.past_verb
     if s.clause.passive:
         verb = f"{'got' if 'got' in s.clause.group_words else 'was'} {s.clause.main.word}"
     stranded = value is s.clause.gap and [token.word for token in s.clause.rest[:1]] == ["to"]
@@ -55,7 +56,12 @@ def _happened(s: Statement) -> bool:
     if clause.tense == "present" or clause.negated or "always" in clause.words:
         return False
     completed = not clause.progressive or (s.is_dated and "done" in clause.phases)
-    return completed and s.sense != "talk" and s.verb != "be"
+    return (
+        completed
+        and (is_verb(clause.main.word) or looks_past(clause.main.word))
+        and s.sense != "talk"
+        and s.verb != "be"
+    )
 
 
 def _event_value(s: Statement) -> Phrase | None:
@@ -63,7 +69,7 @@ def _event_value(s: Statement) -> Phrase | None:
     if s.implied_object:
         worth_keeping = (s.is_dated or s.sense == "acquire") and s.is_concrete(s.implied_object)
         return s.implied_object if worth_keeping else None
-    if s.verb == "have" and {"time", "fun", "blast"} & set(s.object.words):
+    if s.verb == "have" and _SPELLS & set(s.object.words):
         return None
     if value := s.words_after_verb():
         return value if s.is_concrete(value) else None

@@ -79,7 +79,8 @@ def has(s: Statement) -> Proposals:
     elif sense == "pet":
         yield s.propose(relations.HAS_PET, thing)
     elif sense != "occasion" and thing.first not in ("more", "less", "enough") and s.is_personal(0.03):
-        yield s.propose(relations.HAS, s.words_after_verb(thing))
+        value = s.words_after_verb(thing)
+        yield s.propose(relations.HAS, value.bare if value.is_own else value)
 
 
 def uses(s: Statement) -> Proposals:
@@ -120,8 +121,13 @@ def linked(s: Statement) -> Proposals:
         yield s.propose(relations.COMES_FROM, s.after("from"))
     elif s.verb in _OBJECTS and s.is_concrete(s.object) and not leading_measure(s.object):
         sense = _OBJECTS[s.verb]
-        items = (item for item in s.object.items() if s.senses.could_be(item, sense))
+        items = (item for item in s.object.items() if _is_one(s, item, sense))
         yield from (s.propose(RELATION_OF_SENSE.get(sense, relations.SPEAKS), item) for item in items)
+
+
+def _is_one(s: Statement, item: Phrase, sense: str) -> bool:
+    one_off = sense == "hobby" and item.first in ("a", "an") and not s.is_habitual
+    return not one_off and s.senses.could_be(item, sense)
 
 
 def served(s: Statement) -> Proposals:

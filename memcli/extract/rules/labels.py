@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from memcli.extract.english import FIRST_PERSON, word_set
+from collections.abc import Sequence
+
+from memcli.extract.english import FIRST_PERSON, OWN, word_set
 from memcli.extract.measures import Measure, find_measures
 from memcli.extract.people import People
 from memcli.extract.phrases import Phrase, noun_phrase_start
@@ -10,6 +12,7 @@ from memcli.extract.reading import Sentence
 from memcli.extract.relations import match_relation
 from memcli.extract.rules.statement import RECORDS, Proposals, Statement, leading_measure
 from memcli.extract.senses import Senses, listed_noun
+from memcli.extract.tokens import Token
 from memcli.records import Effect
 
 _SEPARATORS = word_set(": - = now")
@@ -52,7 +55,7 @@ def _line(s: Statement) -> Proposals:
         and (measure := leading_measure(new))
         and (separated or measure.type not in ("number", "count") or label.head in _LABELS)
     ):
-        yield s.fill_measure(slot, measure, effect=effect, previous=old)
+        yield s.fill_measure(slot.in_singular(), measure, effect=effect, previous=old)
     elif separated and (new.is_date or label.head == "address"):
         yield s.fill(slot, new, effect=effect, previous=old)
     elif (
@@ -64,28 +67,32 @@ def _line(s: Statement) -> Proposals:
 
 
 def _in_passing(sentence: Sentence, measure: Measure, people: People, senses: Senses) -> Proposals:
-    """ "with a budget of $500", "my best score - 132 points"."""
+    """ "with a budget of $500", "my gym routine - four times a week"."""
     tokens = sentence.tokens
     link = tokens.index(measure.phrase.tokens[0]) - 1
     link -= link > 0 and tokens[link].word in ("about", "around", "roughly")
-    if link < 2 or tokens[link].word not in ("of", "-", ":"):
+    clause = next((clause for clause in sentence.clauses if link > 1 and tokens[link] in clause.tokens), None)
+    if not clause or clause.mood == "supposed" or tokens[link].word not in ("of", "-", ":"):
         return
-    clause = next((clause for clause in sentence.clauses if tokens[link] in clause.tokens), None)
-    start = noun_phrase_start(tokens, link)
-    while (
-        start > 1
-        and tokens[start - 1].tag in ("IN", "TO")
-        and not _LABELS & {t.word for t in tokens[start:link]}
-    ):
+    start = _label_start(tokens, link)
+    label = Phrase.of(tokens[start:link]).core
+    labels = bool(_LABELS & set(label.words))
+    if label.is_own:
+        ours = labels or (tokens[link].word != "of" and measure.type != "number")
+    else:
+        told = clause.mood != "asked" and (not clause.subject or bool(clause.words & FIRST_PERSON))
+        ours = labels and told and label.first in ("a", "an")
+    words = tokens[start : tokens.index(measure.phrase.tokens[-1]) + 1]
+    s = Statement.of_fragment(sentence, words, people, senses)
+    if ours and not {"previous", "old", "former"} & set(label.words) and (slot := s.slot(label)):
+        yield s.fill_measure(slot, measure)
+
+
+def _label_start(tokens: Sequence[Token], link: int) -> int:
+    """Reaches back over "in Scrabble" to "my best score", if there is such a label or a possessive."""
+    start = nearest = noun_phrase_start(tokens, link)
+    while not (_LABELS | OWN) & {token.word for token in tokens[start:link]}:
+        if start < 2 or tokens[start - 1].tag not in ("IN", "TO", "RB", "RP"):
+            return nearest
         start = noun_phrase_start(tokens, start - 1)
-    label = Phrase.of(tokens[start:link])
-    if not clause or clause.mood == "supposed" or not _LABELS & set(label.core.words):
-        return
-    achieved = "new" in label.words and RECORDS & set(label.words) and not clause.subject
-    told = clause.mood != "asked" and clause.words & FIRST_PERSON
-    if label.is_own or (label.first in ("a", "an") and (told or achieved)):
-        s = Statement.of_fragment(
-            sentence, tokens[start : tokens.index(measure.phrase.tokens[-1]) + 1], people, senses
-        )
-        if (slot := s.slot(label.core)) and not {"previous", "old", "former"} & set(label.words):
-            yield s.fill_measure(slot, measure)
+    return start

@@ -48,6 +48,8 @@ def _is_central(s: Statement, measure: Measure) -> bool:
         return False
     if measure.type in _SCHEDULES or measure.type == "routine":
         return True
+    if _is_span(s, measure) and s.clause.gap:
+        return False
     if _is_span(s, measure) and not (s.object or s.implied_object or s.clause.progressive or s.is_current):
         return False
     if measure.type == "number":

@@ -42,6 +42,10 @@ RECORDS = word_set("best record pb pr score goal target pace")
 DOSE = re.compile(r"(?:mg|mcg|µg|iu|units|(?:micro|milli)grams?)$", re.IGNORECASE)
 
 _DOSAGE = word_set("dose dosage of daily prescription medication meds")
+_PROVIDED = tuple(
+    "broadband internet wifi account savings mortgage insurance insurer energy electricity provider supplier "
+    "contractor vendor carrier agency client auditor daycare".split()
+)
 _LONGEST_VALUE = 14
 _UNSLOTTED = word_set("only main biggest next last first real whole other same best worst")
 
@@ -254,7 +258,12 @@ class Statement:
         owner, rest = self.people.owner(phrase)
         noun = rest.core
         compound = sum(token.is_noun for token in noun.tokens) > 1
-        if not owner or noun.is_vague or noun.first in ARTICLES or not (compound or self.is_concrete(noun)):
+        if (
+            not owner
+            or noun.is_vague
+            or noun.first in ARTICLES | {"each", "every"}
+            or not (compound or self.is_concrete(noun))
+        ):
             return None
         subject, words = owner.name, list(noun.tokens)
         qualifier = Phrase(rest.tokens[len(words) + 1 :]).core
@@ -305,7 +314,10 @@ class Statement:
             return self.fill_measure(slot, measure, effect=effect, previous=previous)
         relation = match_relation(slot.attribute)
         attribute: Relation | str = relation if relation and relation.kind == "state" else slot.attribute
-        value_type = None
+        provides = (
+            value.is_name and slot.attribute.endswith(_PROVIDED) and not self.people.is_person(value.bare)
+        )
+        value_type = "organisation" if provides else None
         if value.is_date:
             value_type = "weekday" if len(value.tokens) == 1 and value.first in WEEKDAYS else "date"
             attribute = _qualified(slot.attribute, value_type)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memcli.extract import relations
-from memcli.extract.english import word_set
+from memcli.extract.english import WEEKDAYS, word_set
 from memcli.extract.measures import Measure
 from memcli.extract.phrases import Phrase
 from memcli.extract.rules.statement import (
@@ -37,6 +37,8 @@ def thing_has_value(s: Statement) -> Proposals:
         yield from _measured(s, slot)
     elif s.verb == "be" or s.clause.passive:
         yield from _dated(s, slot) if _date_after_verb(s) else _identified(s, thing, slot)
+    elif s.is_ahead and not s.object and _date_after_verb(s):
+        yield from _dated(s, Slot(slot.owner, f"{slot.attribute} {s.clause.main.word}"))
     elif s.verb in _MEETING and s.is_concrete(place := s.after("at", "in")):
         yield s.propose(f"{slot.attribute} location", place, subject=slot.owner, value_type="place")
     elif (s.sense == "use" or s.verb == "run") and (tool := s.object or s.after("on")).is_name:
@@ -86,6 +88,8 @@ def _is_value(s: Statement, measure: Measure) -> bool:
     """Not so in "is a five-star hotel", or where any verb meets a bare number."""
     if s.verb == "be":
         return s.object.words in ([], ["due"]) or bool(leading_measure(s.object))
+    if measure.type == "count" and s.verb != "have" and not _links(s) and not s.clause.subject.is_own:
+        return bool(s.subject and s.subject.phrase.has_name)
     return _links(s) or (measure.type != "routine" and (measure.type != "number" or bool(measure.of)))
 
 
@@ -106,7 +110,8 @@ def _date_after_verb(s: Statement) -> Phrase:
 def _dated(s: Statement, slot: Slot) -> Proposals:
     value = _date_after_verb(s)
     date = value.tokens[-1].date
-    if date and date.relation in ("on", "between") and not date.approximate and value.first != "today":
+    vague = date is not None and date.approximate and value.words[-1] not in WEEKDAYS
+    if date and date.relation in ("on", "between") and not vague and value.first != "today":
         yield s.fill(slot, value)
 
 

@@ -35,6 +35,7 @@ _SCHOOLING = word_set("school schools kid kids children twins grade kindergarten
 _LEARNERS = word_set("student pupil freshman sophomore junior senior undergrad undergraduate candidate")
 _VISITORS = word_set("fan regular patient customer client guest tourist visitor subscriber volunteer")
 _OFFICES = word_set("chair chairman chairwoman president secretary treasurer captain trustee")
+_UNPAID = word_set("retired former aspiring ex avid keen amateur budding great good terrible bad")
 _FANS = word_set("fan lover enthusiast buff addict nerd")
 
 
@@ -198,7 +199,7 @@ def _may_employ(s: Statement, body: Phrase, sense: str) -> bool:
         body.is_name
         and sense != "occasion"
         and "." not in body.words[-1]
-        and not s.people.is_person(body.bare)
+        and (body.preposition == "at" or not s.people.is_person(body.bare))
     )
     return (sense == "company" or named) and (body.preposition in ("at", "with") or not s.is_place(body))
 
@@ -245,7 +246,7 @@ def _occupation(s: Statement, role: Phrase, within: Phrase, effect: Effect | Non
     employer = s.after("at", "with", "for")
     if core.head in _VISITORS or not (employer.is_name or s.noun_sense(employer) == "company"):
         employer = Phrase()
-    in_work = not {"retired", "former", "aspiring", "ex"} & set(core.words)
+    in_work = not _UNPAID & set(core.words)
     if within and sense != "talk" and (core.head in _OFFICES or s.noun_sense(within) == "club"):
         yield s.propose(f"role in {attribute_words(within.bare.core.tokens)}", core.bare, effect=effect)
     elif in_work and (sense in ("job", "carer") or employer.preposition == "at"):
