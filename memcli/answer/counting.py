@@ -13,7 +13,6 @@ from memcli.answer.inquiry import PEOPLE, Inquiry
 from memcli.answer.quantities import Quantity, figure, find_quantities
 from memcli.answer.spans import read
 from memcli.answer.statements import Statement
-from memcli.answer.support import is_supported, support_features
 from memcli.answer.wording import bullets, dated, refusal
 from memcli.records import Answer
 from memcli.terms import terms
@@ -22,6 +21,7 @@ _READ = 6
 # The reader's margins: for a number that names what it counts, and for one that does not.
 _NAMED_MARGIN, _BARE_MARGIN = -4.0, 2.0
 _SAME_SORT = 0.55
+_LEAST_COVERAGE = 0.4
 
 
 def count(inquiry: Inquiry) -> Answer:
@@ -34,20 +34,33 @@ def count(inquiry: Inquiry) -> Answer:
     passages = inquiry.search(plan, _READ, roles=PEOPLE)
     stated = [each for each in read(inquiry, plan, passages) if _states_the_count(inquiry, each)]
     if stated and not _is_one_occasion(inquiry, stated[0].statement):
-        if not _is_borne_out(inquiry, stated[0].statement):
+        if not _is_borne_out(inquiry, [stated[0].statement]):
             return refusal(inquiry)
         if adds_up and len({each.quantities[0].value for each in stated}) > 1:
             return sums.total(inquiry)
         return _with_bare_number(lookup.from_spans(inquiry, stated))
     found = occurrences(inquiry)
     return (
-        _counted(inquiry, found) if found and _is_borne_out(inquiry, found[0].statement) else refusal(inquiry)
+        _counted(inquiry, found)
+        if found and _is_borne_out(inquiry, [each.statement for each in found])
+        else refusal(inquiry)
     )
 
 
-def _is_borne_out(inquiry: Inquiry, statement: Statement) -> bool:
-    features = support_features(inquiry, inquiry.plan, statement, inquiry.retrieved)
-    return is_supported(inquiry, "event support", features | {"of a count": 1.0})
+def _is_borne_out(inquiry: Inquiry, statements: Sequence[Statement]) -> bool:
+    """Items seldom name their sort ("earrings" are jewellery), so it is enough that the question's nouns
+    come up in their conversations."""
+    plan = inquiry.plan
+    said = frozenset[str]().union(*(inquiry.terms_around(each.passage) for each in statements))
+    heard = said.union(*(inquiry.terms_around(each.passage, replies=True) for each in statements))
+    for part, present in {"name": said, "owned": heard, "noun": heard, "sought": heard}.items():
+        words = [word for word in plan.words if word.part == part]
+        if words and inquiry.coverage(words, present) < _LEAST_COVERAGE:
+            inquiry.steps.append(
+                f"nothing that was counted comes with: {', '.join(word.text for word in words)}"
+            )
+            return False
+    return True
 
 
 def _states_the_count(inquiry: Inquiry, candidate: Candidate) -> bool:

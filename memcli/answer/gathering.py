@@ -18,9 +18,10 @@ _PASSAGES = 20
 _SENTENCES = 24
 _READ = 14
 # A statement's promise is the reranker's logit plus half the reader's margin.
-_LEAST_PROMISE = -9.0
-_WITHIN_OF_BEST = 13.0
+_SURE, _LEAST_PROMISE = 5.0, -9.0
+_WITHIN_OF_BEST = 10.5
 _SAME_OCCASION_DAYS = 2
+_RETOLD = 0.45
 _NOT_DONE = re.compile(
     r"\b(?:miss(?:ed|ing)|skipp(?:ed|ing)|cancell?ed|couldn['’]t|invited)\b", re.IGNORECASE
 )
@@ -70,7 +71,11 @@ def occurrences(inquiry: Inquiry, wanted: int | None = None) -> list[Occurrence]
     plan = for_one_item(inquiry.plan)
     real = [pair for pair in relevant_statements(inquiry, plan) if _is_real(plan, pair[0])][:_READ]
     found = sorted(_labelled(inquiry, plan, real), key=lambda each: -each.promise)
-    floor = max(found[0].promise - _WITHIN_OF_BEST, _LEAST_PROMISE) if found and not wanted else -100.0
+    floor = (
+        max(min(found[0].promise, _SURE) - _WITHIN_OF_BEST, _LEAST_PROMISE)
+        if found and not wanted
+        else -100.0
+    )
     seen: list[Occurrence] = []
     distinct = []
     for each in found:
@@ -128,7 +133,7 @@ def _labelled(inquiry: Inquiry, plan: Plan, scored: Sequence[tuple[Statement, fl
         names = frozenset(terms(" ".join(statement.names))) - asked
         key = frozenset(terms(label)) - asked if spans else names
         is_own = not plan.asks_of_the_past and _names_as_own(plan, statement)
-        promise = relevance + margin / 2 + 2 * bool(statement.event_dates) + 8 * is_own
+        promise = relevance + margin / 2 + 3 * bool(statement.event_dates) + 8 * is_own
         found.append(Occurrence(statement, label, promise, key, names, is_own))
     return found
 
@@ -137,6 +142,9 @@ def _is_same(plan: Plan, one: Occurrence, other: Occurrence) -> bool:
     first, second = one.statement, other.statement
     gaps = [days_outside(a.window, b.window) for a in first.event_dates for b in second.event_dates]
     dated_apart = bool(gaps) and min(gaps) > _SAME_OCCASION_DAYS
+    told = [each.terms - FUNCTION_WORDS - frozenset(terms(plan.core)) for each in (first, second)]
+    if len(told[0] & told[1]) > max(_RETOLD * min(map(len, told)), 3):
+        return True
     if any(key and key <= statement.terms for key, statement in ((one.key, second), (other.key, first))):
         return not (dated_apart and "counts things" not in plan.traits and not one.names & other.names)
     if dated_apart:

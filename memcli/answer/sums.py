@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,8 +20,9 @@ from memcli.terms import terms
 _PASSAGES_A_PART = 6
 _DEPTH_FOR_A_PART = 12
 # On the reranker's scale.
-_WITHIN_OF_BEST = 7.0
+_WITHIN_OF_BEST = 8.0
 _LEAST_RELEVANT = -8.0
+_MOST_RATIO = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +107,16 @@ def _unnamed_terms(inquiry: Inquiry, wanted: int | None) -> list[Amount]:
         )
         new = all(each.quantity.value != other.quantity.value for other in kept)
         inquiry.steps.append(f"amount {each.score:.1f}: {each.quantity.text}  “{statement.text[:200]}”")
-        if each.score >= floor and counts and new and _are_alike(plan, each, found[0]):
+        # A second figure in the same measure, such as miles, is very likely meant.
+        is_measured_alike = (
+            not each.quantity.is_money and each.quantity.unit == found[0].quantity.unit != TIME
+        )
+        is_relevant = each.score >= floor - 3 * bool(is_measured_alike and each.quantity.unit)
+        if is_relevant and counts and new and _are_alike(plan, each, found[0]):
             kept.append(each)
+    if wanted:  # Figures that are compared are of about one size.
+        size = kept[0].quantity.value if kept else 0
+        kept.sort(key=lambda each: not size / _MOST_RATIO <= each.quantity.value <= size * _MOST_RATIO)
     return kept[:wanted]
 
 
@@ -117,11 +127,13 @@ def _term_for(inquiry: Inquiry, part: str, taken: Sequence[Amount]) -> Amount | 
     wider = plan.about(" ".join([part, *shared]))
     passages = inquiry.search(wider, _PASSAGES_A_PART, roles=PEOPLE, depth=_DEPTH_FOR_A_PART)
     used = {(each.statement.text, each.quantity.start) for each in taken}
+    # What stands before the last preposition is shared by all the parts: "meals I got from" the soup.
+    distinctive = plan.about(re.split(r" (?:from|of|on|for|in|at) ", part)[-1]).words or about.words
     essential = [word for word in about.words if word.part == "name"]
     pairs = [
         (statement, quantity)
         for passage in passages
-        if inquiry.coverage(about.words, passage.terms) > 0 or not about.words
+        if inquiry.coverage(distinctive, passage.terms) > 0
         if all(is_among(word, inquiry.terms_around(passage)) for word in essential)
         for statement in passage.statements
         for quantity in statement.quantities
@@ -153,6 +165,11 @@ def _fit(inquiry: Inquiry, plan: Plan, statement: Statement, quantity: Quantity,
 
 
 def _is_of_the_sort(plan: Plan, quantity: Quantity) -> bool:
+    is_no_amount = re.fullmatch(r"(?:19|20)\d\d", quantity.text) or (
+        quantity.text.lower() == "one" and not quantity.nouns
+    )
+    if is_no_amount:
+        return False
     if plan.expects == "money":
         return quantity.is_money
     if plan.expects == "duration":

@@ -34,8 +34,8 @@ TITLES = word_set("mr mrs ms mx miss dr prof professor doctor sir dame rev coach
 NOW = word_set("now currently nowadays presently")
 FILLERS = NOW | word_set(
     "actually really just already also too still finally recently lately honestly basically literally "
-    "definitely officially anymore again though anyway btw lol lmao haha tbh fyi ugh yay ok okay yet "
-    "after-all altogether today instead then usually always mostly first"
+    "definitely officially anymore again though anyway btw lol lmao smh imo ngl haha tbh fyi ugh yay "
+    "ok okay yet after-all altogether today instead then usually always mostly first"
 )
 
 FEMALE = word_set(

@@ -166,6 +166,12 @@ class People:
         fitting = [thing for thing in owned if thing.head and (thing.tokens[-1].tag == "NNS") == plural]
         return fitting[0] if len(fitting) == 1 else Phrase()
 
+    def pet_before(self, pronoun: Token) -> str:
+        """The kind of animal in "We got a puppy! Her name is Nala"."""
+        return next(
+            (token.word for token in self._nouns_before(pronoun) if listed_noun(token.word) == "pet"), ""
+        )
+
     def place_before(self, word: Token) -> Phrase:
         """The place that "there" points back to, in this sentence or the one before."""
         previous = self._recent[-2].tokens if len(self._recent) > 1 else []

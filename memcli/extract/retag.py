@@ -13,6 +13,7 @@ from memcli.extract.english import (
     NUMBER_WORDS,
     OWN,
     SUBJECT_PRONOUNS,
+    UNCHANGING,
     base_form,
     is_verb,
     looks_past,
@@ -32,6 +33,7 @@ _ADVERBS = {
     **dict.fromkeys(("kind of", "sort of"), "really"),
     "after all": "after-all",
 }
+_ASIDES = word_set("anymore lol lmao haha ugh smh tbh btw fyi imo ngl")
 _MAY_TAKE_NOUN = word_set("good more last all of")
 _PASSIVES = word_set("based called named married engaged")
 _AMOUNT = re.compile(r"[$£€¥₹]?[\d.,]*\d[km]?")
@@ -108,6 +110,8 @@ def _plain_tag(tokens: Sequence[Token], index: int) -> str:
         and listed_noun(token.word)
     ):
         return "NNS"  # "rents £950 now", for "rent's".
+    if token.word in _ASIDES:
+        return "RB"
     if token.word == "due" and following.tag == "NN":
         return "JJ"
     if previous.tag == "MD" and token.is_noun and not token.date:
@@ -196,10 +200,10 @@ def _is_main_verb(tokens: Sequence[Token], index: int) -> bool:
             and (sense in ("work", "study", "use") or token.word == "drive")
         )
     if previous is NOTHING:  # A diary's "Quit the gym" or "Moved house".
-        return (
-            (looks_past(token.word) or token.word == "quit") and sense != "talk" and not following.is_finite
-        )
-    inflected = token.tag in ("VBN", "NNS") or (token.tag == "VB" and previous.tag == "NNS")
+        reported = token.word == "quit" or (token.word == "hit" and any(t.tag == "CD" for t in tokens))
+        return (looks_past(token.word) or reported) and sense != "talk" and not following.is_finite
+    plain_form = token.tag == "VB" and (previous.tag == "NNS" or token.word in UNCHANGING)
+    inflected = token.tag in ("VBN", "NNS") or plain_form
     complete = following.tag != "." or (token.tag == "VBN" and token.word != "done")
     return previous.is_noun and inflected and complete and token.text.islower() and _lacks_verb(tokens, index)
 

@@ -88,6 +88,7 @@ _SHORTHAND = {
     "cos": "because",
     "coz": "because",
     "tho": "though",
+    "outta": "out",
     "abt": "about",
     "u": "you",
     "ur": "your",

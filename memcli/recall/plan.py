@@ -148,7 +148,7 @@ def make_plan(
         words=_words_in(question, core, kind, names, today),
         sought=" ".join(token.text for token in sought),
         parts=parts,
-        period=_period_of(phrases, kind),
+        period=_period_of(question, phrases, kind),
         unit=unit[1].removesuffix("s") if unit else None,
         entities=_entities_in(question, graph),
         spaces=_spaces_in(question, graph),
@@ -156,7 +156,7 @@ def make_plan(
         traits=traits_of(core) | (traits_of(question) & {"looks ahead"}),
     )
     kind = _refined_kind(plan, sought)
-    return replace(plan, kind=kind, period=_period_of(phrases, kind))
+    return replace(plan, kind=kind, period=_period_of(question, phrases, kind))
 
 
 def plain_plan(plan: Plan) -> Plan:
@@ -211,9 +211,11 @@ def _without_dates(text: str, today: dt.date) -> str:
     return text.strip(" ,")
 
 
-def _period_of(phrases: Sequence[DatePhrase], kind: Kind) -> Period | None:
+def _period_of(question: str, phrases: Sequence[DatePhrase], kind: Kind) -> Period | None:
     """All that the phrases cover together."""
     periods = [phrase.period if kind == "changes" else phrase.window for phrase in phrases]
+    if len(periods) == 1 and re.search(r"(?i)\bsince\b", question[: phrases[0].start]):
+        return Period(periods[0].start, None)
     if len(periods) < 2:
         return periods[0] if periods else None
     starts, ends = [p.start for p in periods if p.start], [p.end for p in periods if p.end]

@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_SLOW_OPEN_SECONDS = 4.0
+_SLOW_OPEN = "Bringing the index up to date. In a large vault this can take minutes…"
 _POLL_SECONDS = 1.0
 _POLL_SHARE = 0.04
 """The most of its time that an idle app spends on looking for changes in a large vault."""
@@ -164,7 +166,8 @@ class MemApp(App[None]):
                 if not await self.push_screen_wait(NewVaultForm(path)):
                     self.exit()
                     return
-            with self.busy("Opening the vault…"):
+            with self.busy("Opening the vault…") as reword:
+                self.set_timer(_SLOW_OPEN_SECONDS, partial(reword, _SLOW_OPEN))
                 self._revision = await self.session.browser(lambda memory: memory.revision())
         except Exception as error:
             from rich.text import Text

@@ -20,7 +20,8 @@ async def test_the_first_screen_takes_typing_before_the_vault_is_open(story, tui
     monkeypatch.setattr(Memory, "open", lambda *a, **k: go_on.wait(120) and open_memory(*a, **k))
     async with tui(ready=False) as user:
         await user.pilot.press(*"DVLA")
-        await user.sees("DVLA", "Opening the vault")
+        await user.sees("DVLA")
+        assert user.app.activity
         go_on.set()
         await user.sees("Matches", "Whom to notify")
 

@@ -9,6 +9,7 @@ from memcli.extract.phrases import Phrase
 from memcli.extract.rules.statement import DOSE, Proposals, Slot, Statement, attribute_words, leading_measure
 from memcli.extract.rules.work import POSTINGS, describe_person, tie_to
 from memcli.extract.senses import PEOPLE, listed_noun
+from memcli.records import OWNER
 
 _ADJECTIVES = {
     **dict.fromkeys(("allergic to", "intolerant to"), relations.ALLERGIC_TO),
@@ -184,7 +185,9 @@ def _is_settled_at(s: Statement, part: Phrase, preposition: str) -> Proposals:
     town = next((other for other in s.parts if other.preposition == "in" and other.is_name), None)
     sense = s.noun_sense(part)
     in_place = preposition == "in" and (s.is_place(part) or (part.is_name and not sense))
-    if in_place or (sense == "dwelling" and town):
+    if preposition == "in" and part.is_name and sense != "place" and s.sentence.words & {"job", "company"}:
+        yield s.propose(relations.WORKS_AT, part)
+    elif in_place or (sense == "dwelling" and town):
         visiting = bool(s.after("for", "on", "until")) and s.clause.tense != "perfect"
         yield from () if visiting else [s.propose(relations.LIVES_IN, town or part)]
     elif preposition in ("at", "with") and (part.is_name or (part.name and "called" in part.words)):
@@ -196,11 +199,14 @@ def role_is(s: Statement) -> Proposals:
     if not s.subject or s.verb not in ("be", "call", "name") or not s.is_current or not s.object.is_name:
         return
     role, name = s.subject.phrase.core, s.object.core
+    if role.words in (["her", "name"], ["his", "name"]) and (pet := s.people.pet_before(role.tokens[0])):
+        yield s.propose(relations.HAS_PET, name, subject=s.speaker)
+        yield s.propose(
+            relations.ROLE, f"my {pet}" if s.speaker == OWNER else f"{s.speaker}'s {pet}", subject=name.text
+        )
     if role.head == "name":
         role = Phrase(role.tokens[:-2]) if role.is_possessed else Phrase()
-    describes = s.noun_sense(name) in ("language", "diet", "job", "character") and not s.people.is_person(
-        name
-    )
+    describes = len(name.tokens) == 1 and s.noun_sense(name) in ("language", "diet", "job", "character")
     if not role or role.name or describes:
         return
     sense, title = s.noun_sense(role), s.people.role_name(role)
@@ -210,5 +216,5 @@ def role_is(s: Statement) -> Proposals:
         yield s.propose(relations.ROLE, title, subject=name.text)
     if sense == "pet":
         yield s.propose(relations.HAS_PET, name, subject=s.speaker)
-    elif sense != "relative" and (slot := s.slot(role)):
+    elif (sense != "relative" or "main" in role.words) and (slot := s.slot(role)):
         yield s.fill(slot.in_singular(), name)

@@ -91,7 +91,7 @@ def exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
     relation = RELATION_OF_SENSE.get(sense) or RELATION_OF_SENSE.get(s.noun_sense(old))
     generic = not old.has_name and listed_noun(old.head) in DEVICES
     previous = None if old.is_vague or generic else old.bare.without(frozenset({"old"}))
-    if sense == "place" and s.is_place(old):
+    if sense == "place" and (s.is_place(old) or s.verb == "shift"):
         yield s.propose(relations.LIVES_IN, new, effect="begins", previous=previous)
     elif relation and (new.has_name or sense in ("medicine", "diet", "hobby", "vehicle", "job")):
         yield s.propose(relation, new, effect="begins", previous=previous)
@@ -112,7 +112,8 @@ def took_new_value(s: Statement) -> Proposals:
         return
     measured = bool(leading_measure(new))
     reaches = measured and bool(old or s.verb in ("drop", "bring", "go", "set", "get"))
-    if s.sense not in ("change", "move") and not reaches:
+    handed_over = s.verb == "pass" and new.is_name and not s.object
+    if s.sense not in ("change", "move") and not reaches and not handed_over:
         return
     target = _what_changed(s)
     if target.first in ("me", "us") and not (s.sense == "move" and s.is_place(new)):
@@ -140,6 +141,11 @@ def _revalued(s: Statement, target: Phrase, new: Phrase, old: Phrase) -> Proposa
     person_moved = target.is_name and not s.object
     thing_moved = s.sense == "move" and not new.has_name
     if not typed and (person_moved or thing_moved or not s.is_concrete(new)):
+        return
+    if person_moved and s.after("for").is_noun_phrase:  # "Theo has switched to Tuesdays for piano".
+        yield s.fill(
+            Slot(target.text, attribute_words(s.after("for").bare.tokens)), new, effect="begins", previous=old
+        )
         return
     ours = target.is_own or s.sentence.is_intimate or s.is_personal(0.15 if typed or new.is_name else 0.0)
     if ours and (slot := s.slot(target)):

@@ -109,7 +109,7 @@ def keeps(s: Statement) -> Proposals:
 def moved_thing(s: Statement) -> Proposals:
     """ "I moved the piano into the study"."""
     thing, place = s.implied_object or s.object, s.after("to", "into", "onto", *_PLACING)
-    if s.sense != "move" or thing.head in HOMES or place.has_name:
+    if s.sense != "move" or thing.head in HOMES or thing.is_name or place.has_name:
         return
     movable = s.is_concrete(thing) and s.noun_sense(thing) not in ("relative", "pet", "occasion")
     if movable and s.is_concrete(place) and (slot := s.slot(thing)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memcli.extract.english import FIRST_PERSON, OWN, word_set
+from memcli.extract.english import FILLERS, FIRST_PERSON, OWN, word_set
 from memcli.extract.measures import Measure, find_measures
 from memcli.extract.people import People
 from memcli.extract.phrases import Phrase, noun_phrase_start
@@ -35,14 +35,16 @@ def labelled(sentence: Sentence, people: People, senses: Senses) -> Proposals:
 def _line(s: Statement) -> Proposals:
     """A jotting such as "Rent: £900 -> £950" or "new dentist - Dr Oak"."""
     tokens = s.clause.rest
-    cuts = [i for i, token in enumerate(tokens) if i and token.word in _SEPARATORS]
+    cuts = [
+        i for i, token in enumerate(tokens) if i and token.word in _SEPARATORS and tokens[i - 1].tag != "CD"
+    ]
     cut = cuts[0] if cuts else next((i for i, token in enumerate(tokens) if i and token.tag == "CD"), 0)
     label = Phrase.of(
         token for token in tokens[:cut] if not token.date and token.tag not in ("UH", ".", "RB")
     )
     if not label.head or len(label.tokens) > _LONGEST_LABEL or not (slot := s.slot(label)):
         return
-    rest = [token for token in tokens[cut:] if token.word not in _SEPARATORS and token.word not in ".!"]
+    rest = [token for token in tokens[cut:] if token.word not in _SEPARATORS | FILLERS | {".", "!"}]
     arrow = next((index for index, token in enumerate(rest) if token.word == "->"), -1)
     old, new = Phrase.of(rest[: max(arrow, 0)]), Phrase.of(rest[arrow + 1 :])
     announced = bool(old or _NEWS & set(label.words) or s.is_about_now or label.is_own)

@@ -262,7 +262,7 @@ class Statement:
             not owner
             or noun.is_vague
             or noun.first in ARTICLES | {"each", "every"}
-            or not (compound or self.is_concrete(noun))
+            or (listed_noun(noun.head) == "talk" and not compound)
         ):
             return None
         subject, words = owner.name, list(noun.tokens)

@@ -68,7 +68,12 @@ def works(s: Statement) -> Proposals:
 
 def _employer(s: Statement) -> Phrase:
     for part in s.parts:
-        if part.preposition in ("at", "for", "by") and not part.is_date and not leading_measure(part):
+        within = (
+            part.preposition in ("in", "with") and part.is_name and s.noun_sense(part) in ("company", "bank")
+        )
+        if within or (
+            part.preposition in ("at", "for", "by") and not part.is_date and not leading_measure(part)
+        ):
             lasting = part.first in ("a", "an", "the") and not s.clause.progressive
             known = part.has_name or s.noun_sense(part) in ("company", "school", "bank")
             uncapitalised = (
@@ -111,7 +116,8 @@ def took_job(s: Statement) -> Proposals:
     job = s.object.head
     obtained = s.sense in ("start", "acquire") or s.verb in ("take", "find")
     if s.is_of_someone and obtained and job in JOBS and (job != "offer" or s.verb in ("accept", "take")):
-        yield from employment(s, s.after("at", "with", "from"), s.after("as"), "begins")
+        title = s.after("as") or Phrase(s.object.tokens[len(s.object.core.tokens) + 1 :])
+        yield from employment(s, s.after("at", "with", "from"), title, "begins")
 
 
 def hired(s: Statement) -> Proposals:
@@ -130,7 +136,10 @@ def joined(s: Statement) -> Proposals:
     if not s.is_of_someone or hires or not (s.sense == "join" or (s.sense == "start" and not s.object)):
         return
     body = s.object or s.after("at", "with", "by", "in", "for", "to")
-    if body.is_noun_phrase:
+    purpose = s.after("for") if s.verb == "sign" and body.is_name and body.preposition != "for" else Phrase()
+    if purpose.is_noun_phrase and (slot := s.slot(purpose)):
+        yield s.fill(slot, body, effect="begins")
+    elif body.is_noun_phrase:
         yield from tie_to(s, body, "begins")
     elif s.after("as"):
         yield from describe_person(s, s.after("as"), "begins")
