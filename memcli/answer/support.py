@@ -45,7 +45,18 @@ def is_ruled_out(inquiry: Inquiry, plan: Plan, statement: Statement) -> bool:
     ):
         inquiry.steps.append("the best evidence tells of someone else's")
         return True
+    if plan.is_about_oneself and _is_anothers_own_story(inquiry, plan, statement):
+        inquiry.steps.append("the best evidence is what someone else said of themselves")
+        return True
     return False
+
+
+def _is_anothers_own_story(inquiry: Inquiry, plan: Plan, statement: Statement) -> bool:
+    """The right event and the wrong person. "We" or "you" may well take in the one who is asked about."""
+    if statement.passage.is_reply or inquiry.is_by_subject(statement.hit):
+        return False
+    shared = {"we", "our", "us", "you", "your", *terms(" ".join(plan.names))}
+    return "i" in statement.terms and statement.terms.isdisjoint(shared)
 
 
 def _is_anothers(passage: Passage, owner: Word, thing: Word) -> bool:

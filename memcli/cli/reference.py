@@ -29,7 +29,9 @@ wrong usage. A `DATE` is `YYYY-MM-DD` or a phrase such as `January`, `"last week
 
 
 def reference() -> str:
-    root = click.Context(cli, info_name="mem", terminal_width=100, max_content_width=100)
+    root = click.Context(
+        cli, info_name="mem", terminal_width=100, max_content_width=100, **cli.context_settings
+    )
     parts = [_INTRODUCTION]
     for heading, names in COMMANDS.items():
         parts.append(f"## {heading}\n")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from memcli.recalled import recalled_spans
 from memcli.sentences import Span
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|```.*?(?:```|\Z)", re.DOTALL | re.MULTILINE)
@@ -77,7 +78,9 @@ class Passages:
 
     def borrowed(self, text: str) -> list[Span]:
         """The stretches of the next turn that are not its speaker's own, in order and apart."""
-        spans = [*_code(text), *_quotations(text), *_mail(text)]
+        spans = recalled_spans(text)
+        text = _blanked(text, spans)
+        spans += [*_code(text), *_quotations(text), *_mail(text)]
         if not self._is_note:
             spans += [*_introduced(text), *_impersonal(text), *self._pretended(text)]
         merged: list[Span] = []
@@ -96,6 +99,14 @@ class Passages:
             closing = _REAL_LIFE.search(text, start)
             self._pretending = (self._pretending or bool(game)) and not closing
             yield start, closing.start() if closing else len(text)
+
+
+def _blanked(text: str, spans: list[Span]) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], " " * (end - start)]
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _code(text: str) -> Iterator[Span]:
@@ -142,6 +153,7 @@ def _end_of_paste(text: str, start: int) -> int:
 
 def _impersonal(text: str) -> Iterator[Span]:
     """A long turn that hardly says "I" is a pasted document, but for any personal opening line."""
-    if len(text) > _LONG_PASTE and len(_FIRST_PERSON.findall(text)) * _CHARACTERS_PER_I < len(text):
+    length = len(text.strip())
+    if length > _LONG_PASTE and len(_FIRST_PERSON.findall(text)) * _CHARACTERS_PER_I < length:
         opening = text[:400].partition("\n")[0]
         yield (len(opening) if _FIRST_PERSON.search(opening) else 0), len(text)

@@ -3,9 +3,9 @@
 import datetime as dt
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib.metadata import PackageNotFoundError, version
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -13,10 +13,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from memcli.errors import MemError
-from memcli.graph import EntityView, Fact
+from memcli.graph import Appearance, Entity, Fact, Link
 from memcli.memory import Memory
-from memcli.operations.context import Briefing
-from memcli.records import Answer, Change, Hit
+from memcli.records import Change, Hit
 
 _INSTRUCTIONS = (
     "The user's personal memory: their past chats and notes, and dated facts drawn from them. Prefer `ask` "
@@ -49,6 +48,41 @@ class Stored:
     facts: list[Fact]
 
 
+# The SDK cannot derive a schema from a record with slots, so these repeat the fields that assistants get.
+@dataclass(frozen=True)
+class Answered:
+    text: str
+    value: str | None
+    abstained: bool
+    sources: list[Hit]
+    changes: list[Change]
+    engine: str
+    nearest: list[Hit]
+
+
+@dataclass(frozen=True)
+class Briefed:
+    text: str
+    tokens: int
+    sources: list[Hit]
+
+
+@dataclass(frozen=True)
+class Described:
+    entity: Entity
+    current: list[Fact]
+    history: list[Fact]
+    events: list[Fact]
+    plans: list[Fact]
+    referenced: list[Fact]
+    links: list[Link]
+    mentions: list[Appearance]
+    more: int
+
+
+_Result = TypeVar("_Result", Answered, Briefed, Described)
+
+
 class Tools:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -59,10 +93,10 @@ class Tools:
         """Find dated excerpts of what was said, best first. An old excerpt may no longer be true."""
         return Hits(self._memory.search(query, limit, self._first(since), self._last(until), speaker=speaker))
 
-    def ask(self, question: str, today: Day = None) -> Answer:
+    def ask(self, question: str, today: Day = None) -> Answered:
         """Answer a question about the user's past, put in the first person ("Where do I live?"), with the
         current value and its sources. When `abstained` is true the memory does not know: do not guess."""
-        return self._memory.ask(question, self._last(today))
+        return _copied(Answered, self._memory.ask(question, self._last(today)))
 
     def changes(self, since: Day = None, until: Day = None, limit: Limit = 50) -> Changes:
         """List what changed in the user's life in a period, with before and after, oldest first."""
@@ -70,14 +104,14 @@ class Tools:
         kept = sorted(found, key=lambda change: -change.importance)[:limit]
         return Changes(sorted(kept, key=lambda change: change.date), len(found) - len(kept))
 
-    def context(self, topic: str | None = None, budget: int = 1000) -> Briefing:
+    def context(self, topic: str | None = None, budget: int = 1000) -> Briefed:
         """Get a cited briefing within `budget` tokens: the user's profile, current facts, recent changes
         and, with a topic, what they said about it."""
-        return self._memory.context(topic, budget)
+        return _copied(Briefed, self._memory.context(topic, budget))
 
-    def entity(self, name: str, as_of: Day = None, limit: Limit = 25) -> EntityView:
+    def entity(self, name: str, as_of: Day = None, limit: Limit = 25) -> Described:
         """Get what is known about a person, place, organisation, project or thing. "me" is the user."""
-        return self._memory.entity(name, as_of=self._last(as_of), limit=limit)
+        return _copied(Described, self._memory.entity(name, as_of=self._last(as_of), limit=limit))
 
     def remember(self, text: str, date: Day = None) -> Stored:
         """Store something new that the user has just told you, in their first person ("I moved to Oslo on
@@ -122,6 +156,10 @@ def _explaining(tool: Callable[..., Any]) -> Callable[..., Any]:
             raise ToolError(str(error)) from error
 
     return explained
+
+
+def _copied(result: type[_Result], record: object) -> _Result:
+    return result(**{field.name: getattr(record, field.name) for field in fields(result)})
 
 
 def _plain(text: str) -> str:

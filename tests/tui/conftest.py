@@ -13,7 +13,7 @@ from memcli.tui.app import MemApp
 from memcli.tui.screens.ask import AskScreen
 from memcli.tui.widgets.rows import RowList
 
-PATIENCE = 120
+PATIENCE = 60
 
 
 def pytest_pyfunc_call(pyfuncitem):

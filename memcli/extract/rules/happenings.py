@@ -38,10 +38,7 @@ def event(s: Statement) -> Proposals:
     value = _event_value(s) if _happened(s) else None
     if value is None:
         return
-    recent_milestone = s.verb in MILESTONES and any(
-        token.date and token.date.relative for token in s.clause.tokens
-    )
-    if not recent_milestone and not s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
+    if not _is_recent_news(s) and not s.is_personal(0.1 if s.is_dated else 0.04 if value.has_name else 0.0):
         return
     verb = "spent time" if s.verb == "spend" and value.first.endswith("ing") else s.past_verb
     if s.clause.passive:
@@ -49,6 +46,13 @@ def event(s: Statement) -> Proposals:
     stranded = value is s.clause.gap and [token.word for token in s.clause.rest[:1]] == ["to"]
     attribute = f"{verb} to" if stranded else _verb_words(s, verb, value)
     yield s.propose(attribute, value, kind="event", effect="holds")
+
+
+def _is_recent_news(s: Statement) -> bool:
+    """Dated from today, and a milestone or the speaker's own doing. With amounts, it may be a puzzle."""
+    is_own = s.clause.source.subject.words[-1:] == ["i"] and not s.measures
+    is_recent = any(token.date and token.date.relative for token in s.clause.tokens)
+    return is_recent and (is_own or s.verb in MILESTONES)
 
 
 def _happened(s: Statement) -> bool:

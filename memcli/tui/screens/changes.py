@@ -69,8 +69,8 @@ class ChangesScreen(VaultScreen):
         Binding("plus,equals_sign", "resize_period(1)", show=False),
         Binding("left_square_bracket", "shift_as_of(-1)", "As of", key_display="[]"),
         Binding("right_square_bracket", "shift_as_of(1)", show=False),
-        Binding("slash", "app.focus('period')", show=False),
-        Binding("at", "app.focus('as-of')", show=False),
+        Binding("slash", "focus_field('period')", show=False),
+        Binding("at", "focus_field('as-of')", show=False),
         Binding("escape", "reset", show=False),
     ]
 
@@ -178,6 +178,9 @@ class ChangesScreen(VaultScreen):
             self._set_as_of(date.replace(day=calendar.monthrange(date.year, date.month)[1]))
         elif date.replace(day=1) > dt.date.min:
             self._set_as_of(date.replace(day=1) - dt.timedelta(1))
+
+    def action_focus_field(self, name: str) -> None:
+        self.query_one(f"#{name}").focus()
 
     def action_reset(self) -> None:
         if self.rows.has_focus:

@@ -38,7 +38,7 @@ class Reader(ScrollView, can_focus=True):
         f"reader--{name}" for name in (*_TEXT_STYLES, "rule", "mark", "selected")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "step(1)", "Next fact"),
+        Binding("n", "step(1)", "Fact"),
         Binding("N", "step(-1)", "Previous fact", show=False),
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
