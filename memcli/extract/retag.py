@@ -131,6 +131,10 @@ def _is_noun(previous: Token, token: Token, following: Token) -> bool:
         and following.word not in (",", "-", '"')
     ):
         return token.word not in ("same", "other", "latter", "former") and not token.word.endswith("st")
+    if token.tag == "JJ" and previous.word in ("a", "an") and token.word not in ("few", "little"):
+        ends = following.date or following.tag in ("IN", "TO") or following.word in (".", "!", "?", "")
+        if ends:
+            return True
     if (previous.word, token.word) == ("personal", "best"):
         return True
     sense = listed_noun(token.word)
