@@ -1,0 +1,81 @@
+"""Reads the labelled sentences of tools/examples.
+
+python -m tools.labelled FILE…    # lists the lines that break the format, and counts the rest
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+SLOTS = (
+    "other home housemate partner spouse employer job manager team hours commute pay rent weight office "
+    "headcount hosting school course car phone laptop bank carrier broadband energy gym pharmacy doctor "
+    "dentist therapist diet medicine dose member habit pet"
+).split()
+STATUSES = ("is", "new", "end", "was", "no")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Label:
+    subject: Span | None
+    slot: str
+    label: Span | None
+    value: Span
+    status: str
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    facts: list[Label]
+
+
+def parse(line: str) -> Example:
+    text, *facts = (part.strip() for part in line.split("||"))
+    return Example(text, [_label(text, fact) for fact in facts])
+
+
+def _label(text: str, fact: str) -> Label:
+    subject, slot, label, value, status = (field.strip() for field in fact.split("|"))
+    if slot not in SLOTS or status not in STATUSES:
+        raise ValueError(f"unknown slot or status: {slot}, {status}")
+    if slot == "other" and label == "-":
+        raise ValueError("`other` needs a label")
+    place = _find(text, value, 0)
+    return Label(
+        None if subject == "me" else _find(text, subject, place[0]),
+        slot,
+        _find(text, label, place[0]) if label != "-" and slot in ("other", "dose") else None,
+        place,
+        status,
+    )
+
+
+def _find(text: str, words: str, near: int) -> Span:
+    spans = [match.span() for match in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text, re.IGNORECASE)]
+    if not words or not spans:
+        raise ValueError(f"not whole words of the sentence: {words!r}")
+    return min(spans, key=lambda span: abs(span[0] - near))
+
+
+def read(path: Path) -> list[Example]:
+    examples = []
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        try:
+            examples += [parse(line)] if line.strip() else []
+        except ValueError as error:
+            print(f"{path}:{number}: {error}", file=sys.stderr)
+    return examples
+
+
+if __name__ == "__main__":
+    found = [example for name in sys.argv[1:] for example in read(Path(name))]
+    facts = [fact for example in found for fact in example.facts]
+    print(f"{len(found)} sentences, {sum(not example.facts for example in found)} with no fact")
+    print(dict(Counter(fact.status for fact in facts)), dict(Counter(fact.slot for fact in facts)))
