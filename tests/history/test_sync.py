@@ -111,3 +111,17 @@ def test_a_checkout_that_was_cut_short_is_finished_by_the_next_command(home, lap
         home.memory.sync()
     assert home.titles() == ["Friends", "Work"]
     home.assert_sound()
+
+
+def test_a_clone_that_follows_another_branch_is_told_how_to_join(home, remote, open_clone, tmp_path):
+    branch = home.git("branch", "--show-current")
+    home.git("-C", remote.path, "symbolic-ref", "HEAD", "refs/heads/trunk")
+    home.git("clone", remote.path, tmp_path / "laptop")
+    laptop = open_clone(tmp_path / "laptop")
+    laptop.git("config", f"branch.{laptop.git('branch', '--show-current')}.merge", "refs/heads/trunk")
+    laptop.add("News", "I work at Pagewright.")
+    with pytest.raises(VaultError, match=f"branch -u origin/{branch}"):
+        laptop.memory.sync()
+    laptop.git("branch", "-u", f"origin/{branch}")
+    sync(laptop, home)
+    assert home.titles() == ["Friends", "News"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from memcli.errors import VaultError
 from memcli.vault.git import Git, complaint
+from memcli.vault.names import SETTINGS
 
 
 @dataclass(slots=True)
@@ -56,7 +57,19 @@ class Remote:
         branches = {ref.removeprefix(prefix) for ref in listed} - {"HEAD"}
         if len(branches) == 1 and not self.chosen:  # One machine calls it main, another master.
             self.branch = branches.pop()
+        elif self.branch not in branches:
+            self._refuse_second_vault(prefix, branches)
         return self.git.resolve(self.tracking_ref)
+
+    def _refuse_second_vault(self, prefix: str, branches: set[str]) -> None:
+        """Pushed to a branch of its own, this clone would seem in step and never meet the others."""
+        for branch in sorted(branches):
+            if self.git.optional("ls-tree", "--name-only", f"{prefix}{branch}", "--", SETTINGS):
+                raise VaultError(
+                    f"The remote {self.name} keeps its vault on the branch {branch}, and this one syncs with "
+                    f"{self.branch}. To join them, run `git branch -u {self.name}/{branch}` in the vault, "
+                    "then `mem sync`. To keep them apart, push this branch once with git."
+                )
 
     def push(self, replacing: str | None = None) -> bool:
         """False if another clone pushed first. `replacing` is the commit whose history may be overwritten."""
