@@ -52,6 +52,8 @@ class ForgetReport:
     hidden: list[str]
     """Places in the user's own notes, which are hidden and not rewritten."""
     notices: list[str] = field(default_factory=list)
+    only_in_history: bool = False
+    """No file says it any more, so there is nothing to do but purge."""
 
     def lines(self) -> list[str]:
         """The preview, for reading."""
@@ -62,6 +64,7 @@ class ForgetReport:
             *_listed("Facts", [fact.text for fact in self.facts]),
             *_listed("Pages", self.pages),
             *([f"Your corrections to these: {self.decisions}"] if self.decisions else []),
+            *(["Sentences in git's history, with --purge"] if self.only_in_history else []),
         ]
 
 
@@ -72,11 +75,14 @@ def preview(workspace: Workspace, target: str, *, words: bool) -> ForgetReport:
 def forget(workspace: Workspace, target: str, *, words: bool, purge: bool) -> ForgetReport:
     with workspace.writing("forget") as tx:
         scope = find_scope(workspace, target, words=words)
+        if scope.only_in_history and not purge:
+            raise NotFoundError(f"Only git's history still says {scope.name!r}. Add --purge to remove it.")
         report = _report(workspace, scope)
+        earlier = _records_of(workspace, workspace.index.decisions(FORGET), target) if purge and words else []
         record = _remove(workspace, tx, scope)
     workspace.index.scrub()
     notices = list(_what_is_left(workspace, scope, report))
-    notices += _purge(workspace, [record], scope.names.words) if purge else [_HISTORY]
+    notices += _purge(workspace, [*earlier, record], scope.names.words) if purge else [_HISTORY]
     return replace(report, notices=notices)
 
 
@@ -86,7 +92,7 @@ def purge_forgotten(workspace: Workspace, target: str | None = None) -> list[str
         records = _records_of(workspace, records, target)
     if not records:
         raise NotFoundError("Nothing like that has been forgotten, so there is nothing to purge.")
-    return _purge(workspace, records, [])
+    return _purge(workspace, records, [one_line(target)] if target else [])
 
 
 def was_forgotten(workspace: Workspace, target: str) -> bool:
@@ -226,7 +232,10 @@ def _report(workspace: Workspace, scope: Scope) -> ForgetReport:
     ]
     sentences.sort(key=lambda hit: (hit.date, hit.path, hit.line, hit.start))
     facts = {fact.id: fact for fact in map(graph.fact, sorted(scope.claims)) if fact}
-    whole = list(filter(None, map(index.entry, scope.whole)))
+    whole = [
+        index.entry(c.id) or Entry(c.id, c.path, c.title, c.date, c.kind, len(c.turns))
+        for c in scope.whole.values()
+    ]
     retitled = [id_ for id_, cut in scope.cuts.items() if TITLE in cut.spans and not cut.conversation.own]
     hidden = [entry.path for entry in whole if entry.own]
     hidden += [f"{hit.path}:{hit.line}" for hit in sentences if scope.cuts[hit.conversation].conversation.own]
@@ -244,6 +253,7 @@ def _report(workspace: Workspace, scope: Scope) -> ForgetReport:
         [path + prose * has_prose(workspace.vault.read_text(path) or "") for path in scope.pages],
         len(scope.decisions),
         list(dict.fromkeys(hidden)),
+        only_in_history=scope.only_in_history,
     )
 
 

@@ -57,7 +57,10 @@ def title_repeats(cut: Cut) -> bool:
     """A note's title is often its opening words."""
     title = one_line(cut.conversation.title).rstrip(".…").casefold()
     sentences = (one_line(text).rstrip(".").casefold() for text in cut.texts())
-    return bool(title) and any(title in each or each[:16] in title for each in sentences if each)
+    as_words = re.compile(rf"(?<!\w){re.escape(title)}(?!\w)")  # "Move" does not repeat "I moved".
+    return bool(title) and any(
+        each.startswith(title) or as_words.search(each) or each[:16] in title for each in sentences if each
+    )
 
 
 def leaves_nothing(cut: Cut) -> bool:

@@ -26,7 +26,11 @@ from memcli.operations.workspace import Workspace
 from memcli.pages import redirect_target
 from memcli.pages.block import read_manifest, split_page
 from memcli.records import OWNER, Claim, Conversation, Decision, Entry, Turn
-from memcli.vault import TITLE
+from memcli.vault import FORGET, TITLE, Forgettings
+from memcli.vault.history.purge import history_holds
+from memcli.vault.history.revert import last_readable
+from memcli.vault.names import is_memory
+from memcli.vault.parse import parse_conversation
 
 Kind = Literal["conversation", "entity", "fact", "words"]
 
@@ -48,6 +52,7 @@ class Scope:
     """What should be left nowhere."""
     value: Phrases = field(default_factory=Phrases)
     """A fact's value, which other sentences may go on using for other reasons."""
+    only_in_history: bool = False
 
 
 def find_scope(workspace: Workspace, target: str, *, words: bool) -> Scope:
@@ -71,6 +76,8 @@ class _Survey:
             return self.entity(entity)
         if entries := self._entries(target, path):
             return self.conversations(entries)
+        if not path and (deleted := self._deleted(target)):
+            return Scope("conversation", deleted.title, whole={deleted.id: deleted})
         # A name that never earned an entity.
         if not path and target[0].isupper() and not is_common_word(target.lower()):
             scope = self._matching(Scope("words", target, names=Phrases([target])))
@@ -145,7 +152,9 @@ class _Survey:
     def words(self, phrase: str) -> Scope:
         scope = self._matching(Scope("words", phrase, names=Phrases([phrase])))
         if not scope.cuts and not scope.decisions:
-            raise NotFoundError(f"Nothing in the vault says {phrase!r}.")
+            if not history_holds(self._workspace.vault, phrase):
+                raise NotFoundError(f"Nothing in the vault says {phrase!r}.")
+            scope.only_in_history = True
         entity = self._graph.entity(phrase)
         if entity and entity.key != OWNER and entity.page and scope.names(entity.name):
             scope.pages = [entity.page, *self._redirects_to(entity)]
@@ -226,6 +235,15 @@ class _Survey:
             paths = ", ".join(each.path for each in namesakes[-5:])
             raise MemError(f"{len(namesakes)} conversations have that title. Name one by its path: {paths}")
         return [entry]
+
+    def _deleted(self, path: str) -> Conversation | None:
+        """One that was deleted by hand or by `undo`, and so lives on in git's history."""
+        if not (path.endswith(".md") and is_memory(path)):
+            return None
+        conversation = parse_conversation(path, last_readable(self._workspace.vault, path) or b"")
+        if conversation is None or self._index.entry(conversation.id):
+            return None
+        return None if Forgettings(self._index.decisions(FORGET)).is_gone(conversation.id) else conversation
 
     def _not_found(self, target: str) -> NotFoundError:
         lines = [f"No conversation, entity or fact goes by {target!r}."]

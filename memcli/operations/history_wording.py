@@ -126,7 +126,8 @@ class Narrator:
         lines = []
         for path, change in changes.items():
             if entries := self._workspace.index.entries_at(path):
-                verb = "Added" if change.old is None else "Edited" if by_hand else "Updated"
+                is_new = change.old is None and operation.name != FORGET  # Forgetting a title renames a file.
+                verb = "Added" if is_new else "Edited" if by_hand else "Updated"
                 lines.append(f"{verb} “{' '.join(entries[0].title.split())}” ({path})")
             elif operation.name == HAND_EDITS and path.startswith(PAGE_FOLDERS):
                 lines += [f"Edited {path}"] if self._workspace.vault.read_text(path) else []

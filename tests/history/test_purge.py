@@ -95,3 +95,37 @@ def test_two_clones_that_each_purged_something(home, laptop, remote):
     assert home.files() == laptop.files() and home.shows("Perth")
     for word in ("Morag", "Zorbatek"):
         assert not (remote.reaches(word) or laptop.history_has(word) or home.history_has(word))
+
+
+def test_a_purge_takes_the_earlier_wording_of_an_edited_sentence(home):
+    home.add("Money", "It rained. I work at Zorbatek on the night shift.", "Noted.")
+    file = home.path / home.path_of("Money")
+    file.write_text(file.read_text().replace("Zorbatek on the night", "Pagewright on the day"))
+    home.memory.forget("Pagewright", words=True, purge=True)
+    assert not home.history_has("Zorbatek") and not home.history_has("night shift")
+    assert home.shows("It rained.")
+
+
+@pytest.mark.parametrize("removal", ["undo", "by hand"])
+@pytest.mark.parametrize("target", ["path", "words"])
+def test_what_only_the_history_holds_can_be_purged(home, run, removal, target):
+    home.add("Job", "I work at Zorbatek on the night shift.", "Noted.")
+    path = home.path_of("Job")
+    if removal == "undo":
+        home.memory.undo()
+    else:
+        (home.path / path).unlink()
+    if target == "words":
+        assert "Add --purge" in run("forget", "--words", "Zorbatek", "--yes", status=1).stderr
+    arguments = [path] if target == "path" else ["--words", "Zorbatek"]
+    assert "Verified" in run("forget", *arguments, "--purge", input="y\n").stdout
+    assert not home.shows("Zorbatek")
+    assert not home.history_has("Zorbatek") and not home.history_has("night shift")
+    assert home.titles() == ["Friends"]
+    home.assert_sound()
+
+
+def test_a_title_that_is_only_part_of_a_forgotten_word_stays(home):
+    home.add("Move", "I moved to Oslo. It rained.", "Noted.")
+    home.memory.forget("Oslo", words=True)
+    assert home.titles() == ["Friends", "Move"]

@@ -6,16 +6,16 @@ import datetime as dt
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from memcli.errors import VaultError
 from memcli.filenames import safe_name, slug
-from memcli.records import FORGOTTEN, Conversation, Decision, stable_id
-from memcli.sentences import sentences
+from memcli.records import FORGOTTEN, Conversation, Decision, Turn, stable_id
+from memcli.sentences import sentence_spans, sentences
 from memcli.vault import names
 from memcli.vault.conversation_file import write_conversation
-from memcli.vault.forgotten import FORGET, Forgettings
+from memcli.vault.forgotten import FORGET, Forgettings, mask
 from memcli.vault.git import nul_split
 from memcli.vault.history.objects import read_objects, read_tree, require_history
 from memcli.vault.history.operations import operations
@@ -63,6 +63,21 @@ class Phrases:
                 before = rb"(?<![a-z0-9])" if needle[:1].isalnum() else b""
                 after = rb"(?![a-z0-9])" if needle[-1:].isalnum() else b""
                 yield re.compile(before + re.escape(needle) + after, re.IGNORECASE)
+
+
+def history_holds(vault: Vault, phrase: str) -> bool:
+    """Whether a conversation or note said it in a version that has since been changed or deleted."""
+    if not vault.git.usable:
+        return False
+    wanted = Phrases([phrase])
+    former = {
+        change.old
+        for operation in operations(vault.git)
+        for path, change in operation.changes.items()
+        if change.old and names.is_memory(path) and not path.startswith("facts/")
+    }
+    texts = (users_part(data) or b"" for _, data in read_objects(vault.git, sorted(former)))
+    return any(map(wanted.found_in, texts))
 
 
 def purge(vault: Vault, decision_ids: Sequence[str], words: Sequence[str]) -> Purged:
@@ -218,14 +233,16 @@ class _Plan:
         gone = path not in self._current
         if gone and (path.rpartition("/")[2] in self._removed_names or self._names.found_in(encode(path))):
             return None
-        if path in self._facts:
+        if path in self._facts or (path.startswith("facts/") and self._phrases.found_in(data)):
             return None if gone else read_bytes(self._vault.root / path)
         if (identity := stored_id(data)) in self._touched:
             conversation = parse_conversation(path, data)
             masked = self._forgettings.apply(conversation) if conversation else None
             if gone or masked is None or self._forgettings.is_gone(identity or ""):
                 return None
-            return self._phrases.mask(encode(write_conversation(masked, decode(data))))
+            return self._clean_conversation(masked, data)
+        if identity and self._names.found_in(data) and (conversation := parse_conversation(path, data)):
+            return self._clean_conversation(conversation, data)
         if is_page(data):
             # A block is derived from many conversations in ways that no search for words would cover.
             prose = users_part(data)
@@ -237,3 +254,21 @@ class _Plan:
         ):
             return None if self._phrases.found_in(data) else data
         return self._phrases.mask(data)
+
+    def _clean_conversation(self, old: Conversation, data: bytes) -> bytes:
+        """A sentence since reworded or deleted has no fingerprint in the record, yet says as much."""
+        current = parse_conversation(old.path, read_bytes(self._vault.root / old.path) or b"")
+        standing = {turn.id: turn.text for turn in current.turns} if current else {}
+
+        def clean(turn: Turn) -> Turn:
+            now = standing.get(turn.id, "")
+            spans = [
+                (start, end)
+                for start, end in (() if turn.text == now else sentence_spans(turn.text))
+                if (text := turn.text[start:end]) not in now
+                and (FORGOTTEN in now or self._names.found_in(encode(text)))
+            ]
+            return replace(turn, text=mask(turn.text, spans))
+
+        cleaned = replace(old, turns=[clean(turn) for turn in old.turns])
+        return self._phrases.mask(encode(write_conversation(cleaned, decode(data))))
