@@ -11,6 +11,8 @@ from memcli.cli.entity_view import link_label
 if TYPE_CHECKING:
     from memcli.graph import Network
 
+_ARROWS = (" ←", " →")
+
 
 def tree(network: Network) -> str:
     """Each entity appears once, under the one from which it was first reached."""
@@ -34,9 +36,11 @@ def tree(network: Network) -> str:
 
 def _joined(labels: list[str]) -> str:
     """One arrow for all the links that lead the same way."""
-    outward = [label.removesuffix(" →") for label in labels if label.endswith(" →")]
-    others = [label for label in labels if not label.endswith(" →")]
-    return "; ".join([*others, *([f"{'; '.join(outward)} →"] if outward else [])])
+    parts = [label for label in labels if not label.endswith(_ARROWS)]
+    for arrow in _ARROWS:
+        if alike := [label.removesuffix(arrow) for label in labels if label.endswith(arrow)]:
+            parts.append("; ".join(alike) + arrow)
+    return "; ".join(parts)
 
 
 def mermaid(network: Network) -> str:

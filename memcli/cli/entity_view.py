@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from memcli.cli.output import plural, print_json, safe, style
+from memcli.cli.layout import cells, clip, pad, wrap
+from memcli.cli.output import (
+    fits,
+    notice,
+    one_line,
+    plural,
+    print_cited,
+    print_json,
+    safe,
+    style,
+    terminal_columns,
+    width,
+)
 
 if TYPE_CHECKING:
     from memcli.graph import Entity, EntityView, Fact, Link
@@ -17,10 +29,16 @@ if TYPE_CHECKING:
 _MOST = 25
 _MOST_MENTIONS = 10
 _WIDEST_TEXT = 64
+_DATE_COLUMN = len("  14 Mar 2026  ")
 
 
 def show_entity(
-    memory: Memory, name: str, as_of: dt.date | None, known_at: dt.date | None, as_json: bool
+    memory: Memory,
+    name: str,
+    as_of: dt.date | None,
+    known_at: dt.date | None,
+    today: dt.date | None,
+    as_json: bool,
 ) -> None:
     view = memory.entity(name, as_of=as_of, known_at=known_at, limit=None if as_json else _MOST)
     if as_json:
@@ -34,8 +52,9 @@ def show_entity(
         "History": view.history,
         "Named in": view.referenced,
     }
-    for title, facts in sections.items():
-        print_facts(memory, title, facts, today=as_of)
+    if not (any(sections.values()) or view.links or view.mentions):
+        notice("Nothing is known" + (" for that date." if as_of or known_at else " yet."))
+    print_facts(memory, sections, today=as_of or today)
     _print_links(view)
     _print_mentions(view)
     if view.more:
@@ -52,38 +71,48 @@ def moment(as_of: dt.date | None, known_at: dt.date | None) -> str:
     return "".join(f", {part}" for part in parts)
 
 
-def last_day_wanted(since: dt.date | None, until: dt.date | None, as_of: dt.date | None) -> dt.date | None:
-    """For a list of what happened, `--as-of` is one more way to say `--until`."""
-    last = min(filter(None, (until, as_of)), default=None)
-    if since and last and since > last:
-        raise click.UsageError(f"The period begins on {since}, after it ends on {last}.")
-    return last
-
-
 def print_title(title: str) -> None:
     click.echo("\n" + style(title, bold=True))
 
 
 def print_facts(
     memory: Memory,
-    title: str | None,
-    facts: Sequence[Fact],
+    sections: Mapping[str, Sequence[Fact]],
     *,
     notes: bool = True,
     today: dt.date | None = None,
 ) -> None:
-    """A line each: date, text, id and source."""
+    """Under each title, a line a fact: date, text, id and, if the terminal has room, source."""
     from memcli.graph.report import short_date
 
-    if title and facts:
-        print_title(title)
-    texts = [safe(fact.text + (_note(fact, today or dt.date.today()) if notes else "")) for fact in facts]
-    width = min(max(map(len, texts), default=0), _WIDEST_TEXT)
-    for fact, text in zip(facts, texts, strict=True):
-        day = short_date(fact.date, fact.precision) if fact.start_known or not notes else ""
-        source = next(iter(memory.fact_sources(fact, 1)), None)
-        where = f"{source.path}:{source.line}" if source and source.path else "stated by you"
-        click.echo(f"  {day:>11}  {text:<{width}}  " + style(f"{fact.id}  {where}", dim=True))
+    facts = [fact for each in sections.values() for fact in each]
+    day = today or dt.date.today()
+    texts = {id(fact): one_line(fact.text + (_note(fact, day) if notes else "")) for fact in facts}
+    tails = {id(fact): f"{fact.id}  {_source(memory, fact)}" for fact in facts}
+    widest = min(max(map(cells, texts.values()), default=0), _WIDEST_TEXT)
+    cited = fits(_DATE_COLUMN + widest + 2 + max(map(cells, tails.values()), default=0))
+    if not cited:
+        tails = {id(fact): fact.id for fact in facts}
+    room = None
+    if facts and (columns := terminal_columns()):
+        room = max(columns - 2 - max(map(cells, tails.values())), 2 * _DATE_COLUMN)
+        widest = min(widest, room - _DATE_COLUMN)
+    for title, section in sections.items():
+        if section:
+            print_title(title)
+        for fact in section:
+            date = short_date(fact.date, fact.precision) if fact.start_known or not notes else ""
+            lead, text = f"{date}  ".rjust(_DATE_COLUMN), texts[id(fact)]
+            first, *rest = (wrap(text, room, lead, " " * _DATE_COLUMN) if room else lead + text).split("\n")
+            first = f"{pad(first, _DATE_COLUMN + widest)}  {style(tails[id(fact)], dim=True)}"
+            click.echo("\n".join([first, *rest]))
+    if facts and not cited:
+        click.echo(style("\n  `mem fact ID` shows where a fact was said.", dim=True))
+
+
+def _source(memory: Memory, fact: Fact) -> str:
+    source = next(iter(memory.fact_sources(fact, 1)), None)
+    return f"{source.path}:{source.line}" if source and source.path else "stated by you"
 
 
 def link_label(link: Link, seen_from: str) -> str:
@@ -91,7 +120,7 @@ def link_label(link: Link, seen_from: str) -> str:
     if link.fact is None:
         return link.label
     label = link.label if link.current else f"{link.label}, formerly"
-    return f"{label} →" if link.source_key == seen_from else f"← {label}"
+    return f"{label} →" if link.source_key == seen_from else f"{label} ←"
 
 
 def _note(fact: Fact, today: dt.date) -> str:
@@ -127,7 +156,7 @@ def _print_links(view: EntityView) -> None:
     if grouped:
         print_title("Links")
     for label, names in grouped.items():
-        click.echo(safe(f"  {label} {', '.join(names)}"))
+        click.echo(wrap(safe(f"{label} {', '.join(names)}"), width(), "  ", "    "))
 
 
 def _print_mentions(view: EntityView) -> None:
@@ -135,8 +164,11 @@ def _print_mentions(view: EntityView) -> None:
 
     if view.mentions:
         print_title("Mentions")
-    for seen in view.mentions[:_MOST_MENTIONS]:
-        title = safe(" ".join(seen.title.split()))[:_WIDEST_TEXT]
-        click.echo(f"  {short_date(seen.date, 'day'):>11}  {title}  " + style(seen.path, dim=True))
+    print_cited(
+        [
+            (f"  {short_date(seen.date, 'day'):>11}  {clip(one_line(seen.title), _WIDEST_TEXT)}", seen.path)
+            for seen in view.mentions[:_MOST_MENTIONS]
+        ]
+    )
     if len(view.mentions) > _MOST_MENTIONS:
         click.echo(f"  and earlier ones, of {view.entity.conversations:,} in all (mem search finds them)")

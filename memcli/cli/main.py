@@ -74,6 +74,8 @@ class Commands(click.Group):
         if cmd_name not in _NAMES:
             if ctx.resilient_parsing:
                 return None
+            if cmd_name == "help":
+                ctx.fail("Help is an option: `mem --help`, or `mem ask --help` for one command.")
             import difflib
 
             close = difflib.get_close_matches(cmd_name, _NAMES, 1)
@@ -94,16 +96,30 @@ class Commands(click.Group):
             # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
+        except click.NoSuchOption as error:
+            if error.option_name != "--vault":
+                raise
+            message = f"--vault goes before the command: mem --vault PATH {ctx.invoked_subcommand} …"
+            raise click.UsageError(message, error.ctx) from error
         except (MemError, OSError) as error:
             from memcli.cli.output import explain
 
             raise click.ClickException(explain(error)) from error
 
 
+class NamedPath(click.Path):
+    """An empty path is an unset shell variable, not the working directory."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("The path is empty. Name one, or write . for this folder.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 @click.group("mem", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--vault",
-    type=click.Path(path_type=Path),
+    type=NamedPath(path_type=Path),
     help="The vault. Default: $MEM_VAULT, a vault around this folder, then ~/mem.",
 )
 @click.version_option(package_name="memcli", prog_name="mem")
@@ -120,7 +136,15 @@ def cli(ctx: click.Context, vault: Path | None) -> None:
         ctx.color = False
 
 
+def _replace_closed_streams() -> None:
+    """As after `mem export >&-`. The next file to be opened would otherwise become the standard output."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+
+
 def main() -> None:
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,6 +55,23 @@ def open_or_make_memory(dry_run: bool = False) -> Memory:
     return memory
 
 
+def say_if_empty(memory: Memory) -> bool:
+    """For a command that found nothing: an empty vault is the likeliest reason, and has a next step."""
+    if empty := not memory.entries():
+        notice("The vault is empty. Begin with `mem add FILE`.")
+    return empty
+
+
+def last_day_wanted(
+    since: dt.date | None, until: dt.date | None, as_of: dt.date | None = None
+) -> dt.date | None:
+    """For a list of what happened, `--as-of` is one more way to say `--until`."""
+    last = min(filter(None, (until, as_of)), default=None)
+    if since and last and since > last:
+        raise click.UsageError(f"The period begins on {since}, after it ends on {last}.")
+    return last
+
+
 class IsoDay(click.ParamType[dt.date]):
     name = "YYYY-MM-DD"
 
@@ -100,16 +118,34 @@ since_option = click.option(
 until_option = click.option("--until", type=LAST_DAY, help="Up to and including this date.")
 as_of_option = click.option("--as-of", type=LAST_DAY, help="Show what was true on this date.")
 known_at_option = click.option("--known-at", type=LAST_DAY, help="Show what the vault knew on this date.")
-space_option = click.option("--space", metavar="NAME", help="Only this area of life.")
 
 
 def complete_entity(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
     """For `shell_complete=` of an argument that names an entity."""
+    return _complete(ctx, param, incomplete, lambda memory: [entity.name for entity in memory.entities()])
+
+
+def complete_space(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    return _complete(ctx, param, incomplete, lambda memory: [space.name for space in memory.spaces()])
+
+
+def _complete(
+    ctx: click.Context, param: click.Parameter, incomplete: str, names_in: Callable[[Memory], list[str]]
+) -> list[CompletionItem]:
     from memcli.memory import Memory
 
     try:
-        with Memory.open(Memory.locate(ctx.find_root().params.get("vault"))) as memory:
-            names = [entity.name for entity in memory.entities()]
+        with Memory.open(ctx.find_root().params.get("vault"), notify=lambda message: None) as memory:
+            names = names_in(memory)
     except (MemError, OSError):
         return []
-    return [CompletionItem(name) for name in names if name.casefold().startswith(incomplete.casefold())]
+    # Where a name may be typed without quotes, its first words can be on the line already.
+    earlier = ctx.params.get(param.name or "") if param.nargs == -1 else None
+    typed = "".join(f"{word} " for word in earlier or ())
+    wanted = (typed + incomplete).casefold()
+    return [CompletionItem(name[len(typed) :]) for name in names if name.casefold().startswith(wanted)]
+
+
+space_option = click.option(
+    "--space", metavar="NAME", help="Only this area of life.", shell_complete=complete_space
+)

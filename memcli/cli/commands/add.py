@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from memcli.cli.commands.enrich import describe
+from memcli.cli.main import NamedPath
 from memcli.cli.options import FIRST_DAY, json_option, open_or_make_memory
 from memcli.cli.output import echo, notice, plural, print_json, progress
 
@@ -18,7 +19,7 @@ _MOST_LISTED = 20
 
 
 @click.command("add")
-@click.argument("sources", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.argument("sources", nargs=-1, type=NamedPath(allow_dash=True, readable=False))
 @click.option("--text", help="Add these words as a note.")
 @click.option("--date", type=FIRST_DAY, help="The date on which it was said or written.")
 @click.option("--title", help="The title to give it.")

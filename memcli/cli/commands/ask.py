@@ -1,13 +1,14 @@
 from __future__ import annotations
 
 import datetime as dt
-import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from memcli.cli import options
+from memcli.cli.change_table import print_changes
+from memcli.cli.layout import wrap
 from memcli.cli.output import echo, print_hit, print_json, safe, style, width
 
 if TYPE_CHECKING:
@@ -51,7 +52,9 @@ def command(
         streamed.append(text)
         click.echo(safe(text), nl=False)
 
-    answer = options.open_memory().ask(
+    until = options.last_day_wanted(since, until)
+    memory = options.open_memory()
+    answer = memory.ask(
         " ".join(words),
         today,
         explain=explain,
@@ -69,10 +72,18 @@ def command(
     if streamed:
         echo()
     if "".join(streamed) != answer.text:
-        for line in answer.text.splitlines():
-            # A table of changes has its own layout, and its sources in it.
-            echo(line if answer.changes else _wrapped(line))
+        _print_text(answer)
     _print_grounds(answer)
+    if not (answer.sources or answer.nearest or answer.changes):
+        options.say_if_empty(memory)
+
+
+def _print_text(answer: Answer) -> None:
+    if answer.changes:  # The table has its sources in it.
+        print_changes(answer.text)
+        return
+    for line in safe(answer.text).splitlines():
+        echo(wrap(line, width(), rest="  " if line.startswith("- ") else ""))
 
 
 def _print_grounds(answer: Answer) -> None:
@@ -104,10 +115,3 @@ def _print_sources(sources: Sequence[Hit], already_shown: str) -> None:
 def _print_heading(text: str) -> None:
     echo()
     click.echo(style(text, bold=True))
-
-
-def _wrapped(line: str) -> str:
-    indent = "  " if line.startswith("- ") else ""
-    return textwrap.fill(
-        line, width(), subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )

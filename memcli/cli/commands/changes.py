@@ -4,19 +4,21 @@ import datetime as dt
 
 import click
 
-from memcli.cli.entity_view import last_day_wanted
+from memcli.cli.change_table import print_changes
 from memcli.cli.options import (
     as_of_option,
     complete_entity,
     json_option,
     known_at_option,
+    last_day_wanted,
     open_memory,
+    say_if_empty,
     since_option,
     space_option,
     today_option,
     until_option,
 )
-from memcli.cli.output import echo, print_json
+from memcli.cli.output import print_json
 
 
 @click.command("changes")
@@ -24,7 +26,13 @@ from memcli.cli.output import echo, print_json
 @since_option
 @until_option
 @space_option
-@click.option("-n", "--limit", type=click.IntRange(min=1), default=20, help="Show the main this many (20).")
+@click.option(
+    "-n",
+    "--limit",
+    type=click.IntRange(min=1),
+    default=20,
+    help="How many to show (20). --json lists every one.",
+)
 @click.option("--all", "everything", is_flag=True, help="Show every change.")
 @as_of_option
 @known_at_option
@@ -54,10 +62,11 @@ def command(
     from memcli.records import Period
 
     until = last_day_wanted(since, until, as_of)
-    changes = open_memory().changes(
-        since, until, about=" ".join(words) or None, space=space, known_at=known_at
-    )
+    memory = open_memory()
+    changes = memory.changes(since, until, about=" ".join(words) or None, space=space, known_at=known_at)
     if as_json:
         print_json(changes)
     else:
-        echo(format_changes(changes, Period(since, until), None if everything else limit))
+        print_changes(format_changes(changes, Period(since, until), None if everything else limit))
+        if not changes:
+            say_if_empty(memory)

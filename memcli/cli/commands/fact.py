@@ -8,6 +8,7 @@ import click
 from memcli.cli.fact_lines import print_fact
 from memcli.cli.options import json_option, open_memory
 from memcli.cli.output import echo, print_hit, print_json
+from memcli.errors import MemError
 
 if TYPE_CHECKING:
     from memcli.graph import Fact
@@ -46,7 +47,12 @@ def command() -> None:
 @click.argument("fact_id", metavar="ID")
 @json_option
 def show(fact_id: str, as_json: bool) -> None:
-    """Show a fact and the sentences that state it."""
+    """Show a fact and the sentences that state it.
+
+    \b
+    Example:
+      mem fact show f8a31c20de
+    """
     memory = open_memory()
     fact = memory.fact(fact_id.removeprefix("^"))
     _print("", fact, as_json)
@@ -63,7 +69,12 @@ def show(fact_id: str, as_json: bool) -> None:
 @click.option("--event", is_flag=True, help="It happened once, rather than being so.")
 @json_option
 def add(subject: str, attribute: str, value: str, date: str | None, event: bool, as_json: bool) -> None:
-    """State a fact in parts. SUBJECT is a name, or "me"."""
+    """State a fact in parts. SUBJECT is a name, or "me".
+
+    \b
+    Example:
+      mem fact add me "lives in" Oslo --date "March 2026"
+    """
     when, precision = _when(date)
     kind: ClaimKind | None = "event" if event else None
     fact = open_memory().add_fact(subject, attribute, value, when=when, precision=precision, kind=kind)
@@ -89,7 +100,12 @@ def correct(
     space: str | None,
     as_json: bool,
 ) -> None:
-    """Put a fact right. This is not a change: the old value counts as never true."""
+    """Put a fact right. This is not a change: the old value counts as never true.
+
+    \b
+    Example:
+      mem fact correct f8a31c20de Dundee
+    """
     value = " ".join(words) if words else value
     if all(part is None for part in (value, date, subject, attribute, space)):
         raise click.UsageError("Give the right value, or --date, --subject, --attribute or --space.")
@@ -111,15 +127,26 @@ def correct(
 @click.option("--date", help="When it stopped being true. Default: today.")
 @json_option
 def end(fact_id: str, date: str | None, as_json: bool) -> None:
-    """Say that a fact was true and no longer is, or drop a plan."""
-    _print("Ended: ", open_memory().end_fact(fact_id, _when(date)[0]), as_json)
+    """Say that a fact was true and no longer is, or drop a plan.
+
+    \b
+    Example:
+      mem fact end f8a31c20de --date "last March"
+    """
+    when, _ = _when(date)
+    _print("Ended: ", open_memory().end_fact(fact_id, when), as_json)
 
 
 @command.command()
 @click.argument("fact_id", metavar="ID")
 @json_option
 def reject(fact_id: str, as_json: bool) -> None:
-    """Say that a fact was never true. Its sentence stays; `mem forget` removes that."""
+    """Say that a fact was never true. Its sentence stays; `mem forget` removes that.
+
+    \b
+    Example:
+      mem fact reject f8a31c20de
+    """
     _print("Rejected: ", open_memory().reject_fact(fact_id), as_json)
 
 
@@ -127,7 +154,12 @@ def reject(fact_id: str, as_json: bool) -> None:
 @click.argument("fact_id", metavar="ID")
 @json_option
 def confirm(fact_id: str, as_json: bool) -> None:
-    """Say that a fact is right, so that it wins any contradiction."""
+    """Say that a fact is right, so that it wins any contradiction.
+
+    \b
+    Example:
+      mem fact confirm f8a31c20de
+    """
     _print("Confirmed: ", open_memory().confirm_fact(fact_id), as_json)
 
 
@@ -136,7 +168,10 @@ def _when(phrase: str | None) -> tuple[dt.date | None, Precision]:
 
     if phrase is None:
         return None, "day"
-    period = parse_period(phrase, dt.date.today())
+    try:
+        period = parse_period(phrase, dt.date.today())
+    except MemError as error:
+        raise click.BadParameter(str(error), param_hint="'--date'") from error
     return period.start or period.end, period.precision
 
 

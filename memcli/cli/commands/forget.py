@@ -45,8 +45,11 @@ def command(
     memory = open_memory()
     if not parts or (purge and not dry_run and _only_in_history(memory, target, words)):
         _confirm(f"{_PURGE_WARNING} Purge {'it' if parts else 'all that was forgotten'}?", yes)
-        for line in memory.purge_forgotten(target or None):
-            (notice if as_json else echo)(line)
+        notices = memory.purge_forgotten(target or None)
+        if as_json:
+            print_json({"notices": notices})
+        else:
+            echo("\n".join(notices))
         return
     if dry_run or not yes:
         report = memory.forget(target, words=words, dry_run=True)
@@ -87,6 +90,7 @@ def _confirm(question: str, yes: bool) -> None:
     try:
         agreed = yes or click.confirm(question, err=True)
     except click.Abort:
+        notice("")
         agreed = False
     if not agreed:
         raise MemError("Nothing was removed. Answer y, or give --yes, to go ahead.")

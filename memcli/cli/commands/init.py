@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from memcli.cli.main import NamedPath
 from memcli.cli.options import vault_path
 from memcli.cli.output import echo, notice, plural
 
 
 @click.command("init")
-@click.argument("path", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.argument("path", required=False, type=NamedPath(file_okay=False, path_type=Path))
 @click.option("--owner", metavar="NAME", help="Your name, so that it is recognised in chats and questions.")
 def command(path: Path | None, owner: str | None) -> None:
     """Make a vault: a private git repository of Markdown files.

@@ -4,15 +4,18 @@ import datetime as dt
 
 import click
 
+from memcli.cli.layout import clip
 from memcli.cli.options import (
     json_option,
+    last_day_wanted,
     open_memory,
+    say_if_empty,
     since_option,
     space_option,
     today_option,
     until_option,
 )
-from memcli.cli.output import notice, print_json, print_table
+from memcli.cli.output import notice, one_line, print_cited, print_json
 
 _TITLE_WIDTH = 48
 
@@ -38,18 +41,14 @@ def command(
     Example:
       mem list --since "last month"
     """
-    entries = open_memory().entries(since, until, space=space)[-(limit or 0) :]
+    until = last_day_wanted(since, until)
+    memory = open_memory()
+    entries = memory.entries(since, until, space=space)[-(limit or 0) :]
     if as_json:
         print_json(entries)
     elif entries:
-        print_table([(entry.date.isoformat(), _short(entry.title), entry.path) for entry in entries])
-    else:
-        notice(
-            "Nothing matches."
-            if since or until or space
-            else "The vault is empty. Begin with `mem add FILE`."
+        print_cited(
+            [(f"{entry.date}  {clip(one_line(entry.title), _TITLE_WIDTH)}", entry.path) for entry in entries]
         )
-
-
-def _short(title: str) -> str:
-    return title if len(title) <= _TITLE_WIDTH else title[: _TITLE_WIDTH - 1] + "…"
+    elif not say_if_empty(memory):
+        notice("Nothing matches.")

@@ -19,7 +19,9 @@ def command(read_only: bool) -> None:
       claude mcp add mem -- mem mcp --read-only
     """
     if importlib.util.find_spec("mcp") is None:
-        raise click.ClickException('The MCP server is an extra. In a clone of mem, run: pip install ".[mcp]"')
+        raise click.ClickException(
+            'The MCP server is an extra. In a clone of mem, run: pipx install --force ".[mcp]"'
+        )
     from memcli.mcp import build_server
 
     build_server(open_memory(), read_only=read_only).run("stdio")

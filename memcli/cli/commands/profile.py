@@ -38,9 +38,8 @@ def command(
         notice(f"Nothing is known about you{moment(as_of, known_at) or ' yet'}.{advice}")
         return
     click.echo(style(profile.name or "You", bold=True) + moment(as_of, known_at))
-    print_facts(memory, "Facts", profile.facts)
-    print_facts(memory, "Preferences", profile.preferences)
-    print_facts(memory, "Plans", profile.plans, today=as_of or today)
+    sections = {"Facts": profile.facts, "Preferences": profile.preferences, "Plans": profile.plans}
+    print_facts(memory, sections, today=as_of or today)
     if profile.people:
         print_title("People")
         print_table([(person.name, ", ".join(person.aliases[:3])) for person in profile.people], indent="  ")

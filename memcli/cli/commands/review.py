@@ -36,7 +36,11 @@ def command(item_id: str | None, answer: str | None, only_list: bool, as_json: b
         raise click.UsageError("Give an answer after the id: a fact's id, merge, apart or dismiss.")
     memory = open_memory()
     if item_id and answer:
-        echo(memory.answer_review(item_id, answer))
+        outcome = memory.answer_review(item_id, answer)
+        if as_json:
+            print_json({"id": item_id, "text": outcome})
+        else:
+            echo(outcome)
         return
     items = memory.review()
     if as_json:

@@ -6,7 +6,9 @@ import click
 
 from memcli.cli.options import (
     json_option,
+    last_day_wanted,
     open_memory,
+    say_if_empty,
     since_option,
     space_option,
     today_option,
@@ -44,12 +46,13 @@ def command(
       mem search budget --since January --speaker user
     """
     query = " ".join(words)
+    until = last_day_wanted(since, until)
     memory = open_memory()
     hits = memory.search(query, limit, since, until, today, speaker=speaker, space=space)
     if as_json:
         print_json(hits)
         return
-    if not hits:
+    if not hits and not say_if_empty(memory):
         notice("Nothing matches.")
     for number, hit in enumerate(hits):
         if number:

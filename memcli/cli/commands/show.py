@@ -46,7 +46,7 @@ def command(
     name = " ".join(words)
     memory = open_memory()
     try:
-        show_entity(memory, name, as_of, known_at, as_json)
+        show_entity(memory, name, as_of, known_at, today, as_json)
     except NotFoundError as no_entity:
         try:
             conversation = memory.conversation(name)

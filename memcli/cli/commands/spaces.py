@@ -2,15 +2,17 @@ from __future__ import annotations
 
 import click
 
-from memcli.cli.options import json_option, open_memory
-from memcli.cli.output import echo, notice, plural, print_json, print_table, style
+from memcli.cli.layout import wrap
+from memcli.cli.options import complete_space, json_option, open_memory
+from memcli.cli.output import echo, notice, plural, print_json, print_table, style, width
 
 _MOST_NAMES = 4
 _MOST_FACTS = 40
+_SECTIONS = {"Now": ("state", "set"), "Plans": ("plan",), "Events": ("event",)}
 
 
 @click.command("spaces")
-@click.argument("words", metavar="[NAME]", nargs=-1)
+@click.argument("words", metavar="[NAME]", nargs=-1, shell_complete=complete_space)
 @click.option("--all", "everything", is_flag=True, help="With NAME, show every fact.")
 @json_option
 def command(words: tuple[str, ...], everything: bool, as_json: bool) -> None:
@@ -55,10 +57,11 @@ def _show_space(name: str, limit: int | None, as_json: bool) -> None:
         space for space in memory.spaces() if space.name.casefold().split() == name.casefold().split()
     )
     click.echo(style(space.name, bold=True) + f"  {plural(space.conversations, 'conversation')}")
-    for title, kinds in (("Now", ("state", "set")), ("Plans", ("plan",)), ("Events", ("event",))):
-        print_facts(memory, title, [fact for fact in facts if fact.kind in kinds])
+    print_facts(
+        memory, {title: [fact for fact in facts if fact.kind in kinds] for title, kinds in _SECTIONS.items()}
+    )
     if space.entities:
         print_title("People and things")
-        echo("  " + ", ".join(space.entities))
+        echo(wrap(", ".join(space.entities), width(), "  ", "  "))
     if space.facts > len(facts):
         echo(f"\nand {plural(space.facts - len(facts), 'more fact')} (--all lists every one)")

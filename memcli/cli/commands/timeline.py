@@ -1,23 +1,27 @@
 from __future__ import annotations
 
 import datetime as dt
-from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
-from memcli.cli.entity_view import last_day_wanted, print_facts
+from memcli.cli.entity_view import print_facts
 from memcli.cli.options import (
     as_of_option,
     complete_entity,
     json_option,
     known_at_option,
+    last_day_wanted,
     open_memory,
     since_option,
     space_option,
     today_option,
     until_option,
 )
-from memcli.cli.output import notice, print_json, style
+from memcli.cli.output import notice, print_json
+
+if TYPE_CHECKING:
+    from memcli.graph import Fact
 
 _USUAL = 60
 
@@ -68,10 +72,10 @@ def command(
             "No events or changes are recorded"
             + (" for that." if name or since or until or space else " yet.")
         )
-    for month, entries in groupby(
-        facts, key=lambda fact: format_date(fact.date, "year" if fact.precision == "year" else "month")
-    ):
-        click.echo(style(month, bold=True))
-        print_facts(memory, None, list(entries), notes=False)
+    months: dict[str, list[Fact]] = {}
+    for fact in facts:
+        month = format_date(fact.date, "year" if fact.precision == "year" else "month")
+        months.setdefault(month, []).append(fact)
+    print_facts(memory, months, notes=False)
     if len(found) > len(facts):
         notice(f"These are the latest {len(facts)}; --all shows the earlier ones too.")

@@ -15,7 +15,7 @@ def command(context: click.Context) -> None:
     Example:
       mem tui
     """
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr and sys.stderr.isatty()):
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise click.ClickException("The app needs a terminal. In a script, use `mem ask` or `mem search`.")
     gc.disable()  # Until the first screen is drawn: importing makes many objects and no garbage.
     from memcli.cache import cache_dir

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from memcli.cli.commands.add import print_report
+from memcli.cli.main import NamedPath
 from memcli.cli.options import open_memory
 from memcli.cli.output import notice, progress
 
@@ -12,7 +13,7 @@ _FEWEST_WORTH_PROGRESS = 10
 
 
 @click.command("watch")
-@click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=NamedPath(path_type=Path))
 @click.option("--space", metavar="NAME", help="The area of life that the files belong to.")
 @click.option("--keep-secrets", is_flag=True, help="Do not mask API keys, tokens and private keys.")
 @click.option(
