@@ -3,9 +3,8 @@
 import datetime as dt
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, fields
 from importlib.metadata import PackageNotFoundError, version
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -13,9 +12,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from memcli.errors import MemError
-from memcli.graph import Appearance, Entity, Fact, Link
+from memcli.mcp.echoes import refusal
+from memcli.mcp.results import Answered, Briefed, Changes, Described, Hits, Stored, cited, copied, described
 from memcli.memory import Memory
-from memcli.records import Change, Hit
 
 _INSTRUCTIONS = (
     "The user's personal memory: their past chats and notes, and dated facts drawn from them. Prefer `ask` "
@@ -26,61 +25,7 @@ _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world
 
 Day = Annotated[str | None, Field(description='YYYY-MM-DD, or a phrase such as "January" or "last week".')]
 Limit = Annotated[int, Field(ge=1, le=200)]
-
-
-@dataclass(frozen=True)
-class Hits:
-    hits: list[Hit]
-
-
-@dataclass(frozen=True)
-class Changes:
-    changes: list[Change]
-    more: int
-    """How many less important changes were left out."""
-
-
-@dataclass(frozen=True)
-class Stored:
-    stored: bool
-    message: str
-    path: str
-    facts: list[Fact]
-
-
-# The SDK cannot derive a schema from a record with slots, so these repeat the fields that assistants get.
-@dataclass(frozen=True)
-class Answered:
-    text: str
-    value: str | None
-    abstained: bool
-    sources: list[Hit]
-    changes: list[Change]
-    engine: str
-    nearest: list[Hit]
-
-
-@dataclass(frozen=True)
-class Briefed:
-    text: str
-    tokens: int
-    sources: list[Hit]
-
-
-@dataclass(frozen=True)
-class Described:
-    entity: Entity
-    current: list[Fact]
-    history: list[Fact]
-    events: list[Fact]
-    plans: list[Fact]
-    referenced: list[Fact]
-    links: list[Link]
-    mentions: list[Appearance]
-    more: int
-
-
-_Result = TypeVar("_Result", Answered, Briefed, Described)
+Speaker = Annotated[str | None, Field(description='"user", "assistant" or a name.')]
 
 
 class Tools:
@@ -88,48 +33,46 @@ class Tools:
         self._memory = memory
 
     def search(
-        self, query: str, limit: Limit = 10, since: Day = None, until: Day = None, speaker: str | None = None
+        self, query: str, limit: Limit = 10, since: Day = None, until: Day = None, speaker: Speaker = None
     ) -> Hits:
         """Find dated excerpts of what was said, best first. An old excerpt may no longer be true."""
-        return Hits(self._memory.search(query, limit, self._first(since), self._last(until), speaker=speaker))
+        return Hits(self._memory.search(query, limit, *self._between(since, until), speaker=speaker))
 
     def ask(self, question: str, today: Day = None) -> Answered:
         """Answer a question about the user's past, put in the first person ("Where do I live?"), with the
         current value and its sources. When `abstained` is true the memory does not know: do not guess."""
-        return _copied(Answered, self._memory.ask(question, self._last(today)))
+        return copied(Answered, self._memory.ask(question, self._last(today)))
 
     def changes(self, since: Day = None, until: Day = None, limit: Limit = 50) -> Changes:
         """List what changed in the user's life in a period, with before and after, oldest first."""
-        found = self._memory.changes(self._first(since), self._last(until))
+        found = self._memory.changes(*self._between(since, until))
         kept = sorted(found, key=lambda change: -change.importance)[:limit]
         return Changes(sorted(kept, key=lambda change: change.date), len(found) - len(kept))
 
     def context(self, topic: str | None = None, budget: int = 1000) -> Briefed:
         """Get a cited briefing within `budget` tokens: the user's profile, current facts, recent changes
         and, with a topic, what they said about it."""
-        return _copied(Briefed, self._memory.context(topic, budget))
+        return copied(Briefed, self._memory.context(topic, budget))
 
     def entity(self, name: str, as_of: Day = None, limit: Limit = 25) -> Described:
         """Get what is known about a person, place, organisation, project or thing. "me" is the user."""
-        return _copied(Described, self._memory.entity(name, as_of=self._last(as_of), limit=limit))
+        return described(self._memory, self._memory.entity(name, as_of=self._last(as_of), limit=limit), limit)
 
     def remember(self, text: str, date: Day = None) -> Stored:
         """Store something new that the user has just told you, in their first person ("I moved to Oslo on
-        3 May"). Never store what you recalled from this memory."""
-        if earlier := self._already_said(text):
-            message = f"Not stored: the memory already has these words, from {earlier.date}."
-            return Stored(False, message, earlier.path, [])
-        remembered = self._memory.remember(text, date=self._last(date))
-        return Stored(True, "Stored.", remembered.path, remembered.facts)
+        3 May"). `date` is the day it was said, if not today. Never store what you recalled from here."""
+        if refused := refusal(self._memory, text):
+            return refused
+        period = self._memory.period(date) if date else None
+        remembered = self._memory.remember(text, date=period.start or period.end if period else None)
+        return Stored(True, "Stored.", remembered.path, cited(self._memory, remembered.facts))
 
-    def _already_said(self, text: str) -> Hit | None:
-        """An old quote that is stored again with today's date would outrank whatever replaced it."""
-        words = _plain(text)
-        hits = self._memory.search(text, 20, speaker="user", keywords_only=True)
-        return next((hit for hit in hits if f" {words} " in f" {_plain(hit.text)} "), None)
-
-    def _first(self, phrase: str | None) -> dt.date | None:
-        return self._memory.period(phrase).start if phrase else None
+    def _between(self, since: str | None, until: str | None) -> tuple[dt.date | None, dt.date | None]:
+        period = self._memory.period(since) if since else None
+        first, last = period.start or period.end if period else None, self._last(until)
+        if first and last and first > last:
+            raise ToolError(f"The period begins on {first}, after it ends on {last}.")
+        return first, last
 
     def _last(self, phrase: str | None) -> dt.date | None:
         return self._memory.period(phrase).end if phrase else None
@@ -152,18 +95,11 @@ def _explaining(tool: Callable[..., Any]) -> Callable[..., Any]:
     def explained(**arguments: Any) -> Any:
         try:
             return tool(**arguments)
-        except MemError as error:
+        except (MemError, OSError) as error:
             raise ToolError(str(error)) from error
 
+    explained.__doc__ = " ".join((tool.__doc__ or "").split())
     return explained
-
-
-def _copied(result: type[_Result], record: object) -> _Result:
-    return result(**{field.name: getattr(record, field.name) for field in fields(result)})
-
-
-def _plain(text: str) -> str:
-    return " ".join("".join(c if c.isalnum() else " " for c in text.casefold()).split())
 
 
 def _version() -> str:

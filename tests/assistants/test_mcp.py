@@ -31,13 +31,25 @@ def test_each_tool_gives_a_structured_result(story):
         changes = (await call(client, "changes", since="2026-03-01", until="March 2026"))["changes"]
         assert ("Perth", "Dunkeld") in [(change["before"], change["after"]) for change in changes]
         assert "55,000" in (await call(client, "context", topic="Lockhart budget", budget=400))["text"]
-        assert (await call(client, "entity", name="Alasdair"))["entity"]["name"] == "Alasdair Finch"
+        alasdair = await call(client, "entity", name="Alasdair")
+        assert alasdair["entity"]["name"] == "Alasdair Finch"
+        fact = alasdair["current"][0]
+        assert fact["quote"] in (story.path / fact["source"].rpartition(":")[0]).read_text("utf-8")
+        assert (await client.call_tool("changes", {"since": "2026", "until": "2025"})).is_error
 
         unknown = await client.call_tool("entity", {"name": "Zebedee"})
         assert unknown.is_error
         assert "Zebedee" in unknown.content[0].text
 
-        assert not (await call(client, "remember", text="I live in Perth."))["stored"]
+        briefing = (await call(client, "context", budget=200))["text"]
+        recalled = (
+            "I live in Perth.",
+            "I like figs. I drive a Skoda Fabia.",
+            briefing,
+            briefing.split("\n")[3],
+        )
+        for text in recalled:
+            assert not (await call(client, "remember", text=text))["stored"], text
         assert (await call(client, "remember", text="I moved to Tromsø on 2 August 2026."))["stored"]
         assert (
             "Tromsø" in (await call(client, "ask", question="Where do I live?", today="2026-09-01"))["value"]
