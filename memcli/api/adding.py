@@ -44,8 +44,8 @@ class Adding(Base):
 
         workspace = self._fresh()
         sources = [source] if isinstance(source, str | os.PathLike) else source
-        day_order = day_order or workspace.vault.settings.day_order
-        options = ReadOptions(date=date, title=title, day_order=day_order, keep_secrets=keep_secrets)
+        settings = workspace.vault.settings
+        options = ReadOptions(date, title, day_order or settings.day_order, keep_secrets, settings.owner)
         found = read_sources(workspace, [Path(each).expanduser() for each in sources], text, data, options)
         report = add(workspace, found, space=space, dry_run=dry_run, progress=progress)
         if use_model and report.items and not dry_run:

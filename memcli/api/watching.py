@@ -44,7 +44,10 @@ class Watching(Base):
         def add_files(files: set[Path]) -> AddReport:
             with self._workspace.lock:
                 workspace = self._fresh()
-                options = ReadOptions(day_order=workspace.vault.settings.day_order, keep_secrets=keep_secrets)
+                settings = workspace.vault.settings
+                options = ReadOptions(
+                    day_order=settings.day_order, keep_secrets=keep_secrets, owner=settings.owner
+                )
                 return add(workspace, watcher.read(files, options), space=space, progress=progress)
 
         return watch(watcher, add_files, interval, stop or threading.Event())

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
+import unicodedata
 from dataclasses import replace
 
 from memcli.importers.decoding import without_surrogates
@@ -13,6 +15,7 @@ from memcli.importers.stamps import Stamp
 from memcli.records import Conversation, DateSource, Turn
 
 _TITLE_WIDTH = 60
+_BESIDE_A_NAME = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| [|–-] .*|[\u0300-\u036f]")
 
 
 def finish(draft: Draft, source: Source, options: ReadOptions) -> Found:
@@ -28,7 +31,7 @@ def finish(draft: Draft, source: Source, options: ReadOptions) -> Found:
         return text
 
     turns = [
-        replace(turn, speaker=without_surrogates(turn.speaker), text=clean(turn.text)) for turn in draft.turns
+        replace(turn, speaker=_speaker(turn, options.owner), text=clean(turn.text)) for turn in draft.turns
     ]
     draft = replace(draft, turns=turns, title=clean(options.title or draft.title))
     dated = _given_date(draft, source, options) or own_date(draft, source) or _file_time(source)
@@ -37,7 +40,7 @@ def finish(draft: Draft, source: Source, options: ReadOptions) -> Found:
     if conversation.date_source == "given" and (overridden := own_date(draft, source)):
         conversation = replace(conversation, source_date=overridden[0].date)
         source.take_notices()  # Doubts about that date no longer matter.
-    return Found(source.label, conversation, notices=notices, masked=masked)
+    return Found(source.label, conversation, notices=notices, masked=masked, forked_from=draft.forked_from)
 
 
 def conversation_of(draft: Draft, stamp: Stamp, date_source: DateSource) -> Conversation:
@@ -63,6 +66,24 @@ def own_date(draft: Draft, source: Source) -> tuple[Stamp, DateSource] | None:
         return Stamp(first.date(), first.time()), "source"
     named = source.stamp_in_name()
     return (named, "file name") if named else None
+
+
+def _speaker(turn: Turn, owner: str | None) -> str:
+    """Meetings label people as "Okafor, Ada" or "Ada Okafor (she/her)"."""
+    if (
+        owner
+        and turn.role == "person"
+        and (words := _name_words(owner))
+        and words == _name_words(turn.speaker)
+    ):
+        return owner
+    return without_surrogates(turn.speaker)
+
+
+def _name_words(name: str) -> list[str]:
+    plain = _BESIDE_A_NAME.sub("", unicodedata.normalize("NFKD", name)).casefold()
+    surname, _, given = plain.partition(",")
+    return re.findall(r"[^\W_]+", f"{given} {surname}")
 
 
 def _given_date(draft: Draft, source: Source, options: ReadOptions) -> tuple[Stamp, DateSource] | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memcli.errors import SourceError
 from memcli.importers import limits, names
@@ -26,8 +26,11 @@ _WRAPPER = re.compile(
     re.I,
 )
 _TRAILING_COMMA = re.compile(r",\s*[\]}]")
+_FIRST_KEY = re.compile(r'\{\s*("[^"\\]{1,100}")')
+_CONVERSATION_KEYS = frozenset({"mapping", "chat_messages", "chat", "messages", "conversations"})
 _MOST_MENDS = 50
 _LONGEST_TOKEN = 16
+_LONGEST_ELEMENT_OPENING = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +90,10 @@ def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
             arrays += 1
             for element in _elements(buffer, arrays):
                 yield element
-                if isinstance(element, Broken):
+                if isinstance(element, Broken) and element.fatal:
                     return
             if wrapped:
-                buffer.skip_to_next_record()
+                buffer.skip_past(_NEXT_RECORD)
             continue
         item = buffer.value(0)
         yield item
@@ -98,14 +101,40 @@ def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
         if failures > limits.BROKEN_LINES_IN_A_ROW:
             raise SourceError(f"not valid JSON from line {item.line} back. Export the file again.")
         if failures:
-            buffer.skip_to_next_record()
+            buffer.skip_past(_NEXT_RECORD)
 
 
 def _elements(buffer: _Buffer, array: int) -> Iterator[Value | Broken]:
     buffer.advance(1)
+    earlier: object = None
     while buffer.peek() != "]":
-        yield buffer.value(array)
+        item = buffer.value(array)
+        if isinstance(item, Broken):
+            following = _next_element(buffer, array, earlier)
+            yield replace(item, cut_off=False, fatal=False) if following else item
+            if following is None:
+                return
+            item = following
+        earlier = item.data
+        yield item
     buffer.advance(1)
+
+
+def _next_element(buffer: _Buffer, array: int, earlier: object) -> Value | None:
+    """After a syntax error, brackets prove nothing. An element is known by opening like its neighbours."""
+    shape = earlier.keys() if isinstance(earlier, dict) else None
+    keys = {buffer.first_key(), *(json.dumps(key) for key in list(shape or ())[:1])} - {""}
+    opening = re.compile(rf",\s{{0,100}}(?=\{{\s{{0,100}}(?:{'|'.join(map(re.escape, keys))})\s{{0,8}}:)")
+    failures = 0
+    while keys and failures <= limits.BROKEN_LINES_IN_A_ROW and buffer.skip_past(opening):
+        item = buffer.value(array)
+        if isinstance(item, Broken):
+            failures += 1
+        elif isinstance(item.data, dict) and (
+            item.data.keys() == shape or _CONVERSATION_KEYS & item.data.keys()
+        ):
+            return item
+    return None
 
 
 class _Buffer:
@@ -135,13 +164,19 @@ class _Buffer:
             self._move_to(match.end())
         return match is not None
 
-    def skip_to_next_record(self) -> None:
-        while not (match := _NEXT_RECORD.search(self._text, self._position)):
-            self._move_to(max(self._position, len(self._text) - 1))
+    def first_key(self) -> str:
+        match = _FIRST_KEY.match(self._text, self._position)
+        return match[1] if match else ""
+
+    def skip_past(self, pattern: re.Pattern[str]) -> bool:
+        """Move past the next match, or to the end if there is none."""
+        while not (match := pattern.search(self._text, self._position)):
+            self._move_to(max(self._position, len(self._text) - _LONGEST_ELEMENT_OPENING))
             if not self._grow():
                 self._move_to(len(self._text))
-                return
+                return False
         self._move_to(match.end())
+        return True
 
     def value(self, array: int) -> Value | Broken:
         line, mended = self._line, 0

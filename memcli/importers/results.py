@@ -19,6 +19,8 @@ class ReadOptions:
     day_order: DayOrder | None = None
     """Settles dates such as 03/04/2025 where the file itself does not."""
     keep_secrets: bool = False
+    owner: str | None = None
+    """A speaker whose label is another spelling of this name gets the name itself."""
 
 
 @dataclass
@@ -38,3 +40,5 @@ class Found:
     """A line of `mem export`, untouched."""
     skipped: int = 0
     """How many files of a folder or archive were passed over as not being sources."""
+    forked_from: str = ""
+    """The source's id for the session whose turns the conversation begins by replaying."""

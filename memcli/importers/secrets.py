@@ -46,6 +46,25 @@ _ASSIGNMENT = re.compile(
     (?P<secret>[^\s"'`,;()\[\]{}<>\\]{8,4096}+)(?![(\[{])""",
     re.X | re.I,
 )
+# In prose the value must close its clause, which tells "is sunflower." from "is stored in the keychain".
+_SPOKEN = re.compile(
+    r"""(?P<whose>\b(?:my|our|his|her|their|wi-?fi)\ (?:[\w-]{1,20}\ ){0,2})?
+    \b(?P<name>pass(?:word|phrase|code)|(?-i:PIN)(?:\ code|\ number)?)
+    (?:\ (?:for|to|of|on)(?:\ [\w.@'’-]{1,30}){1,4}?)?
+    (?:\ (?:is|was)(?:\ now|\ still)?:?|\ (?:is\ set\ |set\ |changed\ )?to|:)\ {1,4}
+    (?:(?P<quote>["“`'‘])|(?=[^\s"“`'‘]{4,65}(?<![.,;!?])(?:[.,;!?]+(?:\s|$)|\ *$|\ (?:and|but|so|if)\b)))
+    (?P<secret>(?(quote)[^"”`'’\n\[\]]{4,64}(?=["”`'’])|[^\s"`,;()\[\]{}<>]{4,64}+(?![(\[{])))""",
+    re.X | re.I | re.M,
+)
+# What is said about a password, as opposed to the password.
+_DESCRIPTION = re.compile(
+    r"""[a-z-]+(?:ed|ing|ly|ble|ive|ous|less|ful|ten|ent|ant|where|thing)|\d+-\w+|\w+'\w+
+    |(?:in|un)?(?:correct|valid|secure|safe|known|clear|set)|wrong|right|weak(?:er)?|strong(?:er)?|good|fine|okay
+    |long(?:er)?|short(?:er)?|simple|complex|easy|hard|empty|blank|null|none|true|false|same|lost|gone|stolen
+    |private|public|hidden|random|unique|optional|mandatory|necessary|temporary|default|ready|here|there|that
+    |this|mine|yours|below|above|work|them|better|worse|stale|awful|rubbish|string|text|what|stuck""",
+    re.X | re.I,
+)
 _PLACEHOLDER = re.compile(
     r"^[$%<{*]|^(?:password|passwd|pass|pwd|secret|token)$|your[_-]|[_-]here$|x{6}|\*{3}|\.{3}|…|placeholder",
     re.I,
@@ -62,6 +81,7 @@ _PATTERNS = (
     (_URL_PASSWORD, ("://",)),
     (_AUTHORIZATION, ("bearer", "authorization")),
     (_ASSIGNMENT, ("key", "secret", "token", "pass", "_pwd")),
+    (_SPOKEN, ("passw", "passph", "passc", "pin ", "pin:")),
 )
 
 
@@ -76,6 +96,8 @@ def mask_secrets(text: str) -> tuple[str, int]:
             return MASK
         secret = match["secret"].rstrip(".")
         if _PLACEHOLDER.search(match["secret"]) or (match.re in _VAGUE and not _looks_random(secret, match)):
+            return match.group()
+        if match.re is _SPOKEN and not _is_spoken_password(secret, match):
             return match.group()
         count += 1
         start = match.start("secret") - match.start()
@@ -97,3 +119,13 @@ def _looks_random(value: str, match: re.Match[str]) -> bool:
         return bool(re.search(r"\d|[!@#$%^&*+].", value))
     case_changes = len(re.findall("[a-z][A-Z]", value))
     return len(value) >= 16 and (any(map(str.isdigit, value)) or case_changes >= len(value) / 5)
+
+
+def _is_spoken_password(value: str, match: re.Match[str]) -> bool:
+    if match["name"].lower().startswith("pin"):
+        return value.isdecimal() and bool(match["whose"])  # Circuit boards have pins too.
+    if _REFERENCE.search(value) or _DESCRIPTION.fullmatch(value.rstrip("!?")):
+        return False
+    if match["quote"]:
+        return bool(match["whose"]) or " " not in value
+    return bool(match["whose"]) or any(map(str.isdigit, value))

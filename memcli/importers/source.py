@@ -37,6 +37,7 @@ class Draft:
     source_id: str = ""
     kind: Literal["chat", "note"] = "chat"
     space: str = ""
+    forked_from: str = ""
 
 
 @dataclass

@@ -60,6 +60,17 @@ def test_a_broken_line_costs_only_itself(read):
     assert "line 2" in result.problems[0]
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("position", [0, 1, 3])
+@pytest.mark.parametrize("damage", ['"a" "b"', '"a "quoted" word"', '"open', "[{", "oops", '"a"}]'])
+def test_a_syntax_error_in_an_array_costs_only_its_conversation(read, indent, position, damage):
+    links = [{"title": "A page"}, {"title": "Another page"}]
+    chats = [{"title": f"Chat {n}", "mark": f"mark {n}", "links": links, "messages": HELLO} for n in range(4)]
+    result = read(json.dumps(chats, indent=indent).replace(f'"mark {position}"', damage), "chats.json")
+    assert [each.title for each in result.conversations] == [f"Chat {n}" for n in range(4) if n != position]
+    assert result.problems
+
+
 def test_a_cut_off_array_keeps_what_came_before(read):
     result = read(json.dumps([{"messages": HELLO}] * 3)[:-20])
     assert len(result.conversations) == 2
@@ -204,4 +215,14 @@ def test_zoom_captions(read):
         ("Ada", "We go A --> B on <b> Monday."),
         ("Unknown speaker", "10:30 Meeting: moved"),
         ("Ben Li", "Fine."),
+    ]
+
+
+@pytest.mark.parametrize("label", ["Okafor, Adá", "Ada Okafor (she/her)", "ADA OKAFOR | Pagewright"])
+def test_another_spelling_of_the_owners_name_is_the_owner(read, label):
+    cue = "\n00:00.000 --> 00:01.000\n<v {}>Hello</v>\n"
+    meeting = "WEBVTT\n" + cue.format(label) + cue.format("Okafor, Ben (Guest)")
+    assert [name for name, _ in read(meeting, owner="Ada Okafor").said] == [
+        "Ada Okafor",
+        "Okafor, Ben (Guest)",
     ]

@@ -24,6 +24,12 @@ BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "EN
         ('{{"apiKey": "{}"}}', BODY),
         ("OPENAI_API_KEY={}", f"sk-proj-{BODY}"),
         ("DB_PASSWORD={}", "c0rrect-horse"),
+        ("My password is {}.", "sunflower"),
+        ("The wifi password is {} and the door is open.", "Bluebell"),
+        ("The password for the router is {}, I think.", "hunter2"),
+        ('I changed my passphrase to "{}" today', "correct horse battery staple"),
+        ("My bank PIN is {}.", "4821"),
+        ("Passcode: {}\nSee you there", "839201"),
     ],
 )
 def test_credentials_are_masked_once(around, secret):
@@ -41,6 +47,10 @@ def test_credentials_are_masked_once(around, secret):
         "password: required. The secret is patience. My password is forgotten.",
         "API_KEY=your_api_key_goes_here_123 postgres://user:password@host max_token: 1000000000",
         "http://localhost:8080/@ada and the Bearer responsibilities-of-office",
+        "My password is incorrect. Her password is too short, and my password was stored in the keychain.",
+        "I can't get my password to work. The password is 12 characters long. A good password is essential.",
+        "def login(password: str, pin: int): pass\npassword: string;\npassword: req.body.password,",
+        "Set the PIN to 1024, as my pin is bent. My password isn't working. My password was hacked!",
         f"It starts with {BEGIN} and then what?",
     ],
 )

@@ -42,6 +42,7 @@ class Rollout:
         self._stamp: Stamp | None = None
         self._recorded: list[_Recorded] = []
         self._begun = False
+        self._replayed = ""
 
     def accept(self, record: Fields) -> bool:
         kind, payload = record.word("type"), record.child("payload")
@@ -65,13 +66,16 @@ class Rollout:
         if meta.word("thread_source") == "subagent" or "subagent" in meta.child("source"):
             return []
         turns = [recorded.turn for recorded in self._recorded]
-        return [Draft("codex", turns, stamp=self._stamp, source_id=meta.text("id"))]
+        parent = meta.text("forked_from_id") or self._replayed
+        return [Draft("codex", turns, stamp=self._stamp, source_id=meta.text("id"), forked_from=parent)]
 
     def _begin(self, meta: Fields, record: Fields) -> None:
         """A fork replays its parent's header after its own."""
         if self._meta is None:
             self._meta = meta
             self._stamp = self._source.stamp(meta.get("timestamp") or record.get("timestamp"))
+        elif meta.text("id") != self._meta.text("id"):
+            self._replayed = self._replayed or meta.text("id")
 
     def _event(self, event: Fields, record: Fields) -> None:
         kind, item = event.word("type"), event.child("item")
