@@ -131,7 +131,7 @@ class _Run:
         if found.conversation is None:
             self._pass_on_notices(found)
             return
-        admission = self._admit(found.conversation)
+        admission = self._admit(found)
         conversation = admission.conversation
         if admission.status in ("unchanged", "forgotten"):
             self._count(found, admission)
@@ -152,7 +152,7 @@ class _Run:
         self._admitted = {}
         if self.report.dry_run:
             for found in self._waiting:
-                self._count(found, self._admit(_conversation(found)))
+                self._count(found, self._admit(found))
         elif self._waiting or self._exported or self._moved or self._workspace.has_hand_edits():
             with self._workspace.writing("add", self._id) as transaction:
                 self._write(transaction)
@@ -165,7 +165,7 @@ class _Run:
         # Admitted again under the lock, since another process may have added or forgotten meanwhile.
         self._forgettings = Forgettings(self._workspace.index.decisions(FORGET))
         for found in self._waiting:
-            admission = self._admit(_conversation(found))
+            admission = self._admit(found)
             if admission.status in ("new", "updated"):
                 stored = transaction.put_conversation(admission.conversation)
                 extraction = self._facts(stored)
@@ -181,11 +181,18 @@ class _Run:
 
             self.report.added += restore(self._workspace, transaction, self._exported)
 
-    def _admit(self, incoming: Conversation) -> Admission:
+    def _admit(self, found: Found) -> Admission:
         def find(id_: str) -> Conversation | None:
             return self._admitted.get(id_) or self._workspace.index.conversation(id_)
 
-        admission = admit(replace(incoming, space=self._space or incoming.space), find, self._forgettings)
+        assert found.conversation is not None
+        admission = admit(
+            replace(found.conversation, space=self._space or found.conversation.space),
+            find,
+            self._forgettings,
+            forked_from=found.forked_from,
+            last_added=self._workspace.vault.last_added_turn,
+        )
         if admission.status in ("new", "updated"):
             self._admitted[admission.conversation.id] = admission.conversation
         return admission
@@ -216,8 +223,3 @@ class _Run:
 
     def _pass_on_notices(self, found: Found) -> None:
         self.report.notices += [f"{found.source}: {notice}" for notice in found.notices]
-
-
-def _conversation(found: Found) -> Conversation:
-    assert found.conversation is not None
-    return found.conversation

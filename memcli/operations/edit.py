@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import datetime as dt
 import re
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from memcli.operations.workspace import Workspace
 from memcli.pages import page_edits, prose_of, render_pages
 from memcli.pages.properties import without_front_matter
 from memcli.vault import Conversations, Page, Transaction, Unreadable
-from memcli.vault.commits import RUN_TRAILER, commit_message
 from memcli.vault.names import is_memory
 
 
@@ -89,12 +87,7 @@ def page_edited(workspace: Workspace, page: PageText) -> Edited:
     if workspace.vault.read_text(page.path) == page.text:
         return Edited(page.path, changed=False)
     edited = _check(workspace, page.path)
-    # The saved file and what follows from it are two commits of one run, so `undo` reverts them together.
-    vault, run = workspace.vault, uuid.uuid4().hex[:12]
-    with vault.locked():
-        vault.commits.enqueue(commit_message("edit", [page.path], {RUN_TRAILER: run}), [page.path])
-        vault.commits.flush()
-    with vault.transaction("edit", run) as tx:
+    with workspace.vault.transaction("edit", edited=page.path) as tx:
         _record(workspace, tx)
     return edited
 

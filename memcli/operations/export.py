@@ -20,7 +20,16 @@ from memcli.operations.forget import page_mark, without_forgotten
 from memcli.operations.workspace import Workspace
 from memcli.pages import blank_block, has_prose, join_prose, prose_of, split_page
 from memcli.records import Conversation, Decision, Extraction
-from memcli.vault import FORGET, SEEN, SETTINGS, Forgettings, Transaction, reconcile
+from memcli.vault import (
+    FORGET,
+    SEEN,
+    SETTINGS,
+    Conversations,
+    Forgettings,
+    Transaction,
+    facts_path,
+    reconcile,
+)
 from memcli.vault.names import PAGE_FOLDERS, is_memory
 
 KEY = "mem_export"
@@ -91,6 +100,8 @@ class _Restoration:
         self._tx = tx
         self._forgettings = workspace.index.decisions(FORGET)
         self._forgotten = Forgettings(self._forgettings)
+        self._moved: dict[str, str] = {}
+        """The present paths of conversations that a forgetting rewrote, which the index has yet to see."""
 
     def take(self, record: Mapping[str, Any]) -> bool:
         match record[KEY]:
@@ -123,6 +134,25 @@ class _Restoration:
         if decision.kind == FORGET:
             self._forgettings.append(decision)
             self._forgotten = Forgettings(self._forgettings)
+            for id_ in sorted(Forgettings([decision]).touched):
+                self._forget_stored(id_)
+
+    def _forget_stored(self, id_: str) -> None:
+        """This vault may hold words that the exported one had forgotten."""
+        index, vault = self._workspace.index, self._workspace.vault
+        entry = index.entry(id_)
+        match vault.read(self._moved.get(id_, entry.path)) if entry and not entry.own else None:
+            case Conversations([stored]):
+                allowed = self._forgotten.apply(stored)
+                facts = vault.read(facts_path(id_))
+                if allowed is None:
+                    self._tx.delete(stored.path)
+                    self._tx.delete(facts_path(id_))
+                elif allowed != stored:
+                    written = self._tx.put_conversation(allowed)
+                    self._moved[id_] = written.path
+                    if isinstance(facts, Extraction):
+                        self._tx.put_extraction(written, without_forgotten(facts, stored, written))
 
     def _page(self, path: str, text: str) -> None:
         if not (path.startswith(PAGE_FOLDERS) and is_memory(path)):
@@ -142,7 +172,8 @@ class _Restoration:
             return False
         if stored:
             if grown := reconcile(stored, allowed):
-                self._tx.put_conversation(grown)
+                grown = replace(grown, path=self._moved.get(grown.id, grown.path))
+                self._tx.put_conversation(self._forgotten.apply(grown) or grown)
             return False
         keeps_path = _STORED_PATH.fullmatch(allowed.path) and not allowed.own
         free = keeps_path and self._workspace.vault.read_text(allowed.path) is None

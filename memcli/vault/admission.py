@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal
 
 from memcli.records import FORGOTTEN, Conversation, Decision, Turn
@@ -16,7 +16,9 @@ from memcli.vault.identity import (
     candidate_ids,
     former_length,
     has_source_date,
+    id_from_source,
     identify,
+    without_opening,
 )
 
 _LOOK_AHEAD = 9
@@ -34,8 +36,15 @@ def admit(
     incoming: Conversation,
     find: Callable[[str], Conversation | None],
     forgettings: Forgettings | Iterable[Decision] = (),
+    *,
+    forked_from: str = "",
+    last_added: Callable[[Conversation], str | None] = lambda stored: None,
 ) -> Admission:
-    """Settles which conversation an import is, given a way to `find` a stored one by id."""
+    """Settles which conversation an import is, given a way to `find` a stored one by id.
+
+    `forked_from` is the source's id for a session whose turns this one replays. `last_added` gives the id of
+    the turn with which a stored conversation ended when it was last written.
+    """
     forgotten = Forgettings.of(forgettings)
     incoming = identify(incoming)
     candidates = candidate_ids(incoming)
@@ -51,10 +60,21 @@ def admit(
                 free = free or named
             elif same_conversation(stored, named):
                 merged = reconcile(stored, named)
+                if merged and (last := last_added(stored)):
+                    merged = reconcile(stored, _without_deleted_ending(named, stored, last))
                 merged = forgotten.apply(merged) if merged else None
                 changed = merged is not None and _content(merged) != _content(stored)
                 return Admission("updated", merged) if merged and changed else Admission("unchanged", stored)
-    return Admission("new", forgotten.apply(free) or free)
+    new = forgotten.apply(free) or free
+    if new.format != "typed":  # Typing forgotten words again is meant.
+        new = forgotten.apply_to_copy(new)
+    if forked_from:
+        parent = find(parent_id := id_from_source(forked_from))
+        replayed = {turn.id for turn in parent.turns} if parent else set(forgotten.turns_of(parent_id))
+        new = without_opening(new, len(list(takewhile(lambda turn: turn.id in replayed, new.turns))))
+        if parent and not new.turns:
+            return Admission("unchanged", parent)
+    return Admission("new" if new.turns else "forgotten", new)
 
 
 def same_conversation(stored: Conversation, incoming: Conversation) -> bool:
@@ -91,6 +111,17 @@ def reconcile(stored: Conversation, incoming: Conversation) -> Conversation | No
     if incoming.date_source == "given" and incoming.date != stored.date:
         merged = replace(merged, date=incoming.date, time=incoming.time, date_source="given")
     return None if _content(merged) == _content(stored) else merged
+
+
+def _without_deleted_ending(incoming: Conversation, stored: Conversation, last: str) -> Conversation:
+    """Turns deleted from the very end would otherwise pass for ones that are yet to be added."""
+    known = {turn.id for turn in stored.turns}
+    ids = [turn.id for turn in incoming.turns]
+    if last in known or last not in ids:
+        return incoming
+    end = ids.index(last) + 1
+    start = max((position + 1 for position in range(end) if ids[position] in known), default=0)
+    return replace(incoming, turns=incoming.turns[:start] + incoming.turns[end:])
 
 
 def _content(conversation: Conversation) -> tuple[str, dt.date, str]:

@@ -67,7 +67,7 @@ class Commits:
             self._save(queue)
         return True
 
-    def commit_hand_edits(self, *, staged_too: bool = False) -> None:
+    def commit_hand_edits(self, *, staged_too: bool = False, apart_from: str | None = None) -> None:
         """Commits the Markdown that the user changed. What they staged is theirs to commit."""
         if not self._git.usable or not self.flush(quiet=True):
             return
@@ -75,6 +75,7 @@ class Commits:
             status = self._git.status()
         except GitError:
             return  # The operation's own commit meets the same fault, and reports it.
+        status.pop(apart_from or "", None)
         paths = [path for path, code in status.items() if is_memory(path) and (staged_too or code[0] in " ?")]
         if paths:
             self.enqueue(commit_message(HAND_EDITS, paths), paths)

@@ -15,6 +15,7 @@ from memcli.vault import header, markup
 HAND_WRITTEN = "u"
 """Starts the id of a turn that the user typed into the file, and which no export therefore holds."""
 
+_LAST_TURN = "last_turn"
 _TURN_START = re.compile(
     r"^(?:## (?:[0-9]+ )?(?P<name>[^\n]*)\n\n?)?<!-- turn (?P<marker>[^\n]*)-->[ \t]*(?:\n|\Z)"
     r"|^## [0-9]+ (?P<bare>user|assistant)(?:\n|\Z)",
@@ -28,7 +29,7 @@ _FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)$", re.MULTILINE)
 
 def write_conversation(conversation: Conversation, existing: str | None = None) -> str:
     """The file's text. What the user added above the first turn of `existing` is kept."""
-    fields = _fields(conversation)
+    fields = _fields(conversation) | {_LAST_TURN: _last_turn(conversation, existing or "")}
     if existing is None:
         opening = header.fenced(header.dump(fields)) + "\n"
     else:
@@ -60,6 +61,19 @@ def read_conversation(path: str, document: header.Document, fields: header.Field
         format=header.text_of(fields, "format") or "",
         space=header.text_of(fields, "space"),
     )
+
+
+def last_added_turn(text: str) -> str | None:
+    """The id of the turn that ended a file when `mem` wrote it, even if the user has deleted it since."""
+    return header.text_of(header.salvage(header.split(text).source), _LAST_TURN)
+
+
+def _last_turn(conversation: Conversation, existing: str) -> str | None:
+    added = [turn.id for turn in conversation.turns if not turn.id.startswith(HAND_WRITTEN)]
+    former = last_added_turn(existing)
+    if former and f" id={former} " not in existing and (not added or f" id={added[-1]} " in existing):
+        return former
+    return added[-1] if added[1:] else None
 
 
 def _fields(conversation: Conversation) -> header.Fields:

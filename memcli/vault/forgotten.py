@@ -10,19 +10,21 @@ from dataclasses import dataclass, replace
 
 from memcli.records import FORGOTTEN, Claim, Conversation, Decision, Extraction, stable_id
 from memcli.sentences import Span, sentence_spans
-from memcli.vault.identity import GLOBALLY_UNIQUE_LENGTH, former_length
+from memcli.vault.identity import GLOBALLY_UNIQUE_LENGTH, former_length, shared_opening, without_opening
 
 FORGET = "forget"
 TITLE = "title"
 """Stands in for a turn's id when the span lies in the conversation's title."""
 
-_TURNS_RECORDED = 8
+_TURNS_COMPARED = 8
 _TURNS_TELLING = 5
 _VISIBLE_RUN = re.compile(rf"[^{FORGOTTEN}\s](?:[^{FORGOTTEN}]*[^{FORGOTTEN}\s])?")
 _POSSIBLE_START = re.compile(r"(?<![A-Za-z0-9])\S|[^A-Za-z0-9\s]")
 _WHOLE_KEY = re.compile(r"whole (\S+)")
 _SPAN_KEY = re.compile(r"span (\S+) (\S+) (\d+) (\d+) of (\d+)")
 _SHORTEST_MOVED_SENTENCE = 12
+_SHORTEST_COPIED_TURN = 40
+_SHORTEST_COPIED_OPENING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ def forgetting(
     touched = []
     for conversation in conversations:
         touched.append(conversation.id)
-        turns = [turn.id for turn in conversation.turns[:_TURNS_RECORDED]]
+        turns = [turn.id for turn in conversation.turns]
         entries[f"whole {conversation.id}"] = " ".join([_whole_fingerprint(conversation), *turns])
     for passage in passages:
         touched.append(passage.conversation.id)
@@ -112,10 +114,36 @@ class Forgettings:
     def is_gone(self, conversation_id: str) -> bool:
         return conversation_id in self._whole
 
+    def turns_of(self, conversation_id: str) -> list[str]:
+        """The turn ids of a conversation that is gone."""
+        return self._whole.get(conversation_id, [])[1:]
+
+    def apply_to_copy(self, conversation: Conversation) -> Conversation:
+        """Keeps the words out of a fork, or of the same chat saved under another id. It may lose every turn.
+
+        A short turn in common proves nothing, since people repeat themselves.
+        """
+        texts = _texts(conversation)
+        spans: dict[str, list[Span]] = defaultdict(list)
+        for marks in self._marks.values():
+            shared = [
+                mark
+                for mark in marks
+                if mark.turn in texts
+                and _fingerprint(texts[mark.turn][mark.start : mark.end]) == mark.fingerprint
+            ]
+            if any(mark.turn != TITLE and mark.turn_length >= _SHORTEST_COPIED_TURN for mark in shared):
+                for mark in shared:
+                    spans[mark.turn].append((mark.start, mark.end))
+        copied = max((_copied_turns(conversation, record[1:]) for record in self._whole.values()), default=0)
+        turns = [replace(turn, text=mask(turn.text, spans[turn.id])) for turn in conversation.turns]
+        masked = replace(conversation, title=mask(conversation.title, spans[TITLE]), turns=turns)
+        return without_opening(masked, copied)
+
     def was(self, conversation: Conversation) -> bool:
         """Whether this is the conversation that was forgotten under its id, not one that opens alike."""
-        recorded = self._whole[conversation.id][1:]
-        turns = conversation.turns[:_TURNS_RECORDED]
+        recorded = self.turns_of(conversation.id)[:_TURNS_COMPARED]
+        turns = conversation.turns[:_TURNS_COMPARED]
         shared = len(set(recorded) & {turn.id for turn in turns})
         if conversation.source_id:
             return shared > 0 or len(conversation.source_id) >= GLOBALLY_UNIQUE_LENGTH
@@ -169,6 +197,15 @@ def mask(text: str, spans: Iterable[Span]) -> str:
     for start, end in spans:
         text = text[:start] + re.sub(r"[^\n]", FORGOTTEN, text[start:end]) + text[end:]
     return text
+
+
+def _copied_turns(conversation: Conversation, recorded: list[str]) -> int:
+    """How many opening turns are those of a forgotten conversation."""
+    count = shared_opening(conversation.turns, recorded)
+    length = sum(len(turn.text) for turn in conversation.turns[:count])
+    if count == len(recorded) == len(conversation.turns):
+        return count if length >= _SHORTEST_COPIED_TURN else 0
+    return count if count >= 2 and length >= _SHORTEST_COPIED_OPENING else 0
 
 
 def _locate(mark: _Mark, texts: Mapping[str, str]) -> Iterator[tuple[str, Span]]:

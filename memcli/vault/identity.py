@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from memcli.records import Conversation, Turn, stable_id
 
@@ -19,6 +20,7 @@ _LONGEST_GROWING_TURN = 100_000
 _MOST_LINES_TRIED = 500
 _NOT_FROM_SOURCE = ("given", "file time", "first seen")
 _LONGEST_OPENING = 200
+_TITLE_WIDTH = 60
 _DEPTHS = (1, 2, 3, 4, 6, 8, 16)
 
 
@@ -53,7 +55,7 @@ def former_length(turn: Turn, former_id: str) -> int | None:
 def candidate_ids(conversation: Conversation) -> Iterator[str]:
     """Ids without end, each drawing on more turns, so that many chats that open alike need few attempts."""
     if conversation.source_id:
-        base = stable_id("c", "source", conversation.source_id, length=12)
+        base = id_from_source(conversation.source_id)
     else:
         date = conversation.date if has_source_date(conversation) else conversation.source_date
         base = stable_id("c", "opening", date or "", _opening(conversation), length=12)
@@ -66,6 +68,24 @@ def candidate_ids(conversation: Conversation) -> Iterator[str]:
     while True:
         number += 1
         yield stable_id("c", base, *turns, conversation.date, number, length=12)
+
+
+def id_from_source(source_id: str) -> str:
+    return stable_id("c", "source", source_id, length=12)
+
+
+def shared_opening(turns: list[Turn], ids: list[str]) -> int:
+    """How many turns from the start have these ids."""
+    pairs = zip(turns, ids, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0].id == pair[1], pairs))
+
+
+def without_opening(conversation: Conversation, count: int) -> Conversation:
+    """Less its first turns, and so less its title, which came from them."""
+    if not count:
+        return conversation
+    rest = replace(conversation, turns=conversation.turns[count:])
+    return replace(rest, title=textwrap.shorten(_opening(rest), _TITLE_WIDTH, placeholder="…") or "Untitled")
 
 
 def has_source_date(conversation: Conversation) -> bool:

@@ -91,6 +91,11 @@ class Transaction:
         self.touched.append(path)
         return True
 
+    def adopt(self, path: str) -> None:
+        """Commits a file as it is now along with this operation. A rollback leaves it so."""
+        if (data := read_bytes(self._file(path))) is not None:
+            self._journal.change(path, data, data)
+
     def checkpoint(self, operation: str) -> None:
         """Commits the writes so far under another name, so that undoing this operation leaves them."""
         self._commit(operation, {})

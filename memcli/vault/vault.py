@@ -15,6 +15,7 @@ from memcli.errors import SourceError, VaultError
 from memcli.records import Conversation, Notify
 from memcli.vault import git, header
 from memcli.vault.commits import RUN_TRAILER, Commits, commit_message
+from memcli.vault.conversation_file import last_added_turn
 from memcli.vault.identity import identify_own
 from memcli.vault.journal import Journal, read_bytes, replace_file
 from memcli.vault.location import absolute, is_vault, template_files
@@ -113,6 +114,10 @@ class Vault:
 
         return identify_own(path, read_own_note(data, path, fallback, self.settings.day_order))
 
+    def last_added_turn(self, conversation: Conversation) -> str | None:
+        """The id of its last turn as `mem` wrote it, which the user may have deleted."""
+        return last_added_turn(self.read_text(conversation.path) or "") if conversation.path else None
+
     def read_text(self, path: str) -> str | None:
         """A file's exact text, or `None` if there is no such file."""
         try:
@@ -122,11 +127,18 @@ class Vault:
         return None if data is None else decode(data)
 
     @contextlib.contextmanager
-    def transaction(self, operation: str, run: str | None = None) -> Iterator[Transaction]:
-        """One operation and one commit. Batches that share a `run` id count as one for log and undo."""
+    def transaction(
+        self, operation: str, run: str | None = None, *, edited: str | None = None
+    ) -> Iterator[Transaction]:
+        """One operation and one commit. Batches that share a `run` id count as one for log and undo.
+
+        `edited` is a file that the user saved as part of this operation, and is committed with it.
+        """
         with self.locked():
-            self.commits.commit_hand_edits()
+            self.commits.commit_hand_edits(apart_from=edited)
             with self.changing(operation) as transaction:
+                if edited:
+                    transaction.adopt(edited)
                 if run:
                     transaction.trailers[RUN_TRAILER] = run
                 yield transaction
