@@ -78,7 +78,8 @@ def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:
         numbers_a_list = found.start() - start < 8 and not text[start : found.start()].strip()
         return not numbers_a_list
     if "." in word and word.replace(".", "").isalpha() and word.lower() not in _ABBREVIATIONS:
-        return not _following(text, match.end()).islower()
+        following = _following(text, match.end())
+        return not (following.islower() or following.isdigit())
     is_initial = len(word) == 1 and word.isupper() and word != "I" and _after_capital(text, found.start())
     return not is_initial and word.lower() not in _ABBREVIATIONS
 

@@ -11,14 +11,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-SLOTS = (
-    "other home housemate partner spouse employer job manager team hours commute pay rent weight office "
-    "headcount hosting school course car phone laptop bank carrier broadband energy gym pharmacy doctor "
-    "dentist therapist diet medicine dose member habit pet"
-).split()
-STATUSES = ("is", "new", "end", "was", "no")
-
-Span = tuple[int, int]
+from memcli.models.spotter import SLOTS, STATUSES
+from memcli.sentences import Span
 
 
 @dataclass(frozen=True)
@@ -34,6 +28,19 @@ class Label:
 class Example:
     text: str
     facts: list[Label]
+
+    def with_words(self, span: Span, words: str) -> Example:
+        """The sentence with other words in place of `span`."""
+        growth = len(words) - (span[1] - span[0])
+
+        def moved(other: Span | None) -> Span | None:
+            return other and tuple(offset + growth * (offset >= span[1]) for offset in other)
+
+        facts = [
+            Label(moved(each.subject), each.slot, moved(each.label), moved(each.value), each.status)
+            for each in self.facts
+        ]
+        return Example(self.text[: span[0]] + words + self.text[span[1] :], facts)
 
 
 def parse(line: str) -> Example:

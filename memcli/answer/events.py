@@ -11,6 +11,7 @@ from memcli.answer.inquiry import PEOPLE, Inquiry
 from memcli.answer.periods import days_outside, one_day
 from memcli.answer.quantities import TIME
 from memcli.answer.scorer import Judgement, score
+from memcli.answer.slots import begins_what_is_asked
 from memcli.answer.statements import Passage, Statement
 from memcli.answer.support import is_ruled_out, is_supported, support_features
 from memcli.dates import DatePhrase, describe_period, format_date
@@ -25,6 +26,7 @@ _MOST_OF_IT = 0.75
 _RELEVANCE_WITHIN = 4.0
 _COVERAGE_WITHIN = 0.6
 _DEPTH_FOR_A_PART = 12
+_NAMED_BY_GRAPH = 2.0
 _BEGINNING = re.compile(
     r"\b(?:start|beg[aiu]n|first|g[eo]t|join|adopt|mov|t(?:ake|ook) up|since|met|meet)", re.I
 )
@@ -108,9 +110,10 @@ def locate(inquiry: Inquiry, plan: Plan, *, besides: Sequence[Event] = ()) -> Ev
     events = []
     for statement, relevance in _contenders(inquiry, plan, statements):
         shared = _of_statement(inquiry, plan, statement, passages[0]) | {"relevance": relevance / 10}
+        is_named = begins_what_is_asked(inquiry, plan, statement.hit)
         for event in _datings(plan, statement):
             event.features |= shared | _of_days(plan, event)
-            event.score = score("event", event.features)
+            event.score = score("event", event.features) + _NAMED_BY_GRAPH * is_named
             events.append(event)
     taken = {
         (other.statement.hit.path, other.statement.hit.line, other.statement.text, other.days)

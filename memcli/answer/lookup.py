@@ -148,7 +148,7 @@ def _completed(inquiry: Inquiry, candidate: Candidate) -> str:
     if (
         plan.expects == "person"
         and inquiry.stages.graph
-        and (role := re.fullmatch(r"(?:[Tt]he |[Oo]ur )?(?!my )([a-z ]+)", text))
+        and (role := re.fullmatch(r"(?:[Tt]he |[Oo]ur )?(?![Mm]y )([A-Za-z][a-z ]+)", text))
     ):
         holder = inquiry.graph.entity(f"the {role[1]}")
         return holder.name if holder and holder.name.istitle() else text

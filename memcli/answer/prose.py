@@ -12,9 +12,11 @@ from memcli.answer.wording import bullets, by_date, dated, refusal, sentence
 from memcli.dates import format_date
 from memcli.extract.relations import PREFERENCES
 from memcli.graph import Entity, Fact
-from memcli.records import Answer
+from memcli.records import OWNER, Answer
+from memcli.terms import terms
 
 _BRIEFING_FACTS = 10
+_AREA_FACTS = 4
 _LEAST_COVERAGE = 0.3
 _PREFERS = re.compile(
     r"\b(?:I|we)(?:'m|'ve| am| have| really| also| do not| don't| can't)* "
@@ -39,9 +41,12 @@ def bearing(inquiry: Inquiry) -> Answer:
 
 def advice(inquiry: Inquiry) -> Answer:
     plan = inquiry.plan
-    statements = key_statements(inquiry, favoured=_PREFERS)
+    statements = [
+        each for each in key_statements(inquiry, favoured=_PREFERS) if not _is_outdated(inquiry, each)
+    ]
     facts = inquiry.graph.find_facts(plan.topic) if inquiry.stages.graph else []
     tastes = [fact for fact in facts if fact.attribute in PREFERENCES and fact.status == "current"][:3]
+    tastes += [] if statements or tastes else _in_the_area(inquiry)
     hits = [statement.hit for statement in statements]
     hits += [
         hit
@@ -54,6 +59,21 @@ def advice(inquiry: Inquiry) -> Answer:
     return Answer(
         f"Going by what you have said:\n{bullets(dated(inquiry, hit) for hit in hits)}", sources=hits
     )
+
+
+def _in_the_area(inquiry: Inquiry) -> list[Fact]:
+    """For "suggest a hobby", where nothing that was said uses the word."""
+    asked = {term for word in inquiry.plan.words for term in word.terms}
+    spaces = [each.name for each in inquiry.graph.spaces() if asked.intersection(terms(each.name))]
+    facts = inquiry.graph.facts(OWNER, space=spaces[0], as_of=inquiry.scope.as_of) if spaces else []
+    return [fact for fact in facts if fact.status == "current"][:_AREA_FACTS]
+
+
+def _is_outdated(inquiry: Inquiry, statement: Statement) -> bool:
+    hit = statement.hit
+    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else []
+    stated = [fact for fact in facts if any(support.quote == hit.text for support in fact.supports)]
+    return bool(stated) and all(fact.status in ("replaced", "ended") and fact.start_known for fact in stated)
 
 
 def briefing(inquiry: Inquiry) -> Answer:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memcli.answer import lookup
-from memcli.answer.inquiry import Inquiry
+from memcli.answer.inquiry import Inquiry, is_among
 from memcli.answer.wording import bullets, one_line, quoted, refusal, sentence
 from memcli.dates import format_date
 from memcli.dates.numbers import find_numbers
@@ -46,6 +46,8 @@ class Item:
 class Reply:
     opening: Hit
     items: list[Item]
+    names_the_point: bool
+    """Whether it, or the turn that prompted it, has the word in which the question ends."""
 
 
 def recalled(inquiry: Inquiry) -> Answer:
@@ -56,7 +58,9 @@ def recalled(inquiry: Inquiry) -> Answer:
         )
     if "open" not in inquiry.plan.traits and not (read := lookup.fact(inquiry)).abstained:
         return read
-    return _retold(inquiry, replies[0]) if replies else refusal(inquiry)
+    return (
+        _retold(inquiry, max(replies, key=lambda each: each.names_the_point)) if replies else refusal(inquiry)
+    )
 
 
 def _replies(inquiry: Inquiry) -> list[Reply]:
@@ -69,13 +73,19 @@ def _replies(inquiry: Inquiry) -> list[Reply]:
             continue
         turn = conversation.turns[position]
         said = terms(" ".join(each.text for each in conversation.turns[max(position - 1, 0) : position + 1]))
-        is_on_topic = inquiry.coverage(inquiry.plan.words, frozenset(said)) >= _ON_TOPIC
-        if turn.role == "assistant" and is_on_topic and (reply := _reply(inquiry, conversation.id, turn)):
+        names_the_point = all(is_among(word, said) for word in inquiry.plan.words[-1:])
+        topic = inquiry.terms_around(passage).union(said) if names_the_point else frozenset(said)
+        is_on_topic = inquiry.coverage(inquiry.plan.words, topic) >= _ON_TOPIC
+        if (
+            turn.role == "assistant"
+            and is_on_topic
+            and (reply := _reply(inquiry, conversation.id, turn, names_the_point))
+        ):
             found.setdefault((conversation.id, turn.id), reply)
     return list(found.values())[:_REPLIES]
 
 
-def _reply(inquiry: Inquiry, conversation: str, turn: Turn) -> Reply | None:
+def _reply(inquiry: Inquiry, conversation: str, turn: Turn, names_the_point: bool) -> Reply | None:
     def excerpt(start: int, end: int) -> Hit | None:
         return inquiry.index.locate(conversation, turn.id, start, min(end, start + _LONGEST_EXCERPT))
 
@@ -86,7 +96,7 @@ def _reply(inquiry: Inquiry, conversation: str, turn: Turn) -> Reply | None:
         for match in _ITEM.finditer(turn.text)
         if (hit := excerpt(*match.span("text")))
     ]
-    return Reply(opening, items) if opening else None
+    return Reply(opening, items, names_the_point) if opening else None
 
 
 def _by_place(inquiry: Inquiry, replies: Sequence[Reply]) -> Item | None:

@@ -6,11 +6,12 @@ from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry, is_among
 from memcli.answer.values import Value
 from memcli.answer.wording import bullets, sentence
-from memcli.extract.relations import RELATIONS
+from memcli.extract.relations import ONE_AT_A_TIME, RELATIONS
 from memcli.graph import Fact
 from memcli.graph.views import STANDING, UNTRUE
 from memcli.recall.kinds import Expected
-from memcli.records import OWNER, USER, Answer, ClaimKind, Period
+from memcli.recall.plan import Plan
+from memcli.records import OWNER, USER, Answer, ClaimKind, Hit, Period
 from memcli.terms import FUNCTION_WORDS, terms
 
 _NUMERIC = ("money", "count", "quantity", "duration", "frequency", "percent", "age", "number")
@@ -52,6 +53,18 @@ def by_span(inquiry: Inquiry, candidate: Candidate) -> list[Value]:
                 history = _history(inquiry, fact)
                 return history if history[1:] or fact.previous or fact.status != "current" else []
     return []
+
+
+def begins_what_is_asked(inquiry: Inquiry, plan: Plan, hit: Hit) -> bool:
+    """Whether the sentence begins a common state that the question's words name and no more: a bare "when
+    did I move?" means house, and not a bank account."""
+    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph and plan.words else []
+    return any(
+        all(is_among(word, _content(" ".join(_wordings(fact)))) for word in plan.words)
+        for fact in facts
+        if fact.changed and fact.attribute in RELATIONS and fact.quote == hit.text
+        if (fact.entity == OWNER) == (plan.subject == USER)
+    )
 
 
 def members(inquiry: Inquiry) -> Answer | None:
@@ -104,7 +117,8 @@ def _is_named(inquiry: Inquiry, fact: Fact) -> bool:
 
 def _wordings(fact: Fact) -> list[str]:
     relation = RELATIONS.get(fact.attribute)
-    return [fact.attribute, *(relation.synonyms.split(",") if relation else ())]
+    synonyms = relation.synonyms if relation else ONE_AT_A_TIME.get(fact.attribute, "")
+    return [fact.attribute, *synonyms.split(",")]
 
 
 def _named_share(inquiry: Inquiry, fact: Fact) -> float:

@@ -74,5 +74,11 @@ def refusal(inquiry: Inquiry, reason: str = "") -> Answer:
     unknown = [w.text for w in inquiry.plan.words if w.part in ("name", "owned") and not inquiry.is_known(w)]
     if unknown and not reason:
         reason = f"Nothing in your memory mentions {listed([f'“{word}”' for word in unknown])}."
-    nearest = [passage.hit for passage in inquiry.retrieved[:_NEAREST]]
+    nearest = [
+        max(
+            passage.statements,
+            key=lambda each: (inquiry.coverage(inquiry.plan.words, each.terms), len(each.text)),
+        ).hit
+        for passage in inquiry.retrieved[:_NEAREST]
+    ]
     return Answer(f"{REFUSAL} {reason}".strip(), abstained=True, nearest=nearest)

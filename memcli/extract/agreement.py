@@ -9,7 +9,7 @@ from memcli.extract import relations
 from memcli.extract.clauses import Clause
 from memcli.extract.english import FIRST_PERSON, PET_NAMES, base_form, singular, word_set
 from memcli.extract.phrases import Phrase
-from memcli.extract.proposal import RULES, Proposal
+from memcli.extract.proposal import EMBEDDED, Proposal
 from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
 from memcli.extract.tokens import Token, tokenize
 
@@ -115,7 +115,7 @@ def _is_somebody_else(doer: Phrase) -> bool:
 
 def relation_agrees(fact: Proposal, clause: Clause) -> bool:
     """A model must not turn "I visited Oslo" into a home. The rules chose their relation from these words."""
-    if fact.proposer == RULES or fact.kind == "plan":
+    if fact.proposer in EMBEDDED or fact.kind == "plan":
         return True
     words = said(clause.tokens)
     relation = relations.RELATIONS.get(fact.attribute)

@@ -51,8 +51,11 @@ def _ends_in_noun(role: Phrase) -> bool:
 
 def _sense_of(role: Phrase, name: Phrase, senses: Senses) -> str:
     sense = senses.noun(role)
-    unheard_of = not sense and role.is_own and role.head.endswith(_AGENT_ENDINGS)
-    return "job" if unheard_of and senses.noun(Phrase(name.tokens[:1])) == "given-name" else sense
+    is_guess = sense not in CREATURES and not listed_noun(role.head)
+    if is_guess and role.is_own and role.head.endswith(_AGENT_ENDINGS):
+        is_person = name.tokens[0].entity == "person" and len(name.tokens) > 1
+        return "job" if is_person or senses.noun(Phrase(name.tokens[:1])) == "given-name" else sense
+    return sense
 
 
 def _role_before(tokens: Sequence[Token], start: int, end: int) -> Phrase:

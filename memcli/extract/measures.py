@@ -27,9 +27,12 @@ _UNITS = (
     r"|calories|kcal|bpm|mph|degrees|acres?|hectares?|kwh?|mpg|mmol|square \w+|sq ft)"
 )
 _TIME_UNITS = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|month|year|yr)s?"
+_SCALES = "(?:million|billion|thousand|grand|lakhs?|crores?)"
+_CODES = "usd|eur|gbp|inr|chf|cad|aud|nzd|pln|sek|nok|dkk|czk|kr"
+_CURRENCIES = "dollars|euros?|quid|bucks|grand|rupees|yen|pesos|francs|naira|reais|rand|lakhs?|crores?|€"
 _PATTERNS = {
-    "money": rf"(?:[$£€¥₹] ?\d\S*(?: (?:million|billion|thousand|grand))?"
-    rf"|{_N} (?:dollars|euros?|quid|bucks|grand|usd|eur|gbp|rupees|yen|pesos|kr|francs|€)){_PER}?",
+    "money": rf"(?:(?:(?:(?:us|nz|au|ca|r) )?[$£€¥₹₦] ?|(?:rs|{_CODES}) (?:\. )?)\d\S*(?: {_SCALES})?"
+    rf"|{_N}(?: {_SCALES})? (?:{_CURRENCIES}|{_CODES})){_PER}?",
     "percent": rf"(?:\d\S*%|{_N} (?:%|percent|per cent))",
     "age": rf"{_N}[- ](?:years?|months?)[- ]old",
     "frequency": rf"(?:(?:once|twice|{_N} (?:times|days|nights|mornings|evenings|x)|\d+x){_PER}|\d+x/\w+"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from memcli.extract.clauses import Clause, Mood
 from memcli.extract.english import AUXILIARIES, FIRST_PERSON, SUBJECT_PRONOUNS, word_set
@@ -34,6 +35,9 @@ def assign_moods(clauses: Sequence[Clause], tokens: Sequence[Token], text: str) 
     for number, clause in enumerate(clauses):
         mood = "supposed" if supposed else _mood(clause, clauses[number - 1] if number else None)
         clause.mood = "supposed" if conditional and mood == "planned" else mood
+    for clause, later in pairwise(clauses[1:]):
+        if clause.mood == "stated" and _gainsays(later, clause):
+            clause.mood = "supposed"
     ends_in_question = any(token.word == "?" for token in tokens[-2:])
     if ends_in_question and not any(clause.mood == "asked" for clause in clauses) and clauses:
         last = clauses[-1]
@@ -45,6 +49,15 @@ def assign_moods(clauses: Sequence[Clause], tokens: Sequence[Token], text: str) 
             and last.mood != "supposed"
         ):
             last.mood = "asked"
+
+
+def _gainsays(later: Clause, clause: Clause) -> bool:
+    """As in "they say that I sold it, but I have not sold it" and "…, but I haven't"."""
+    same_subject = bool(clause.subject) and later.subject.words == clause.subject.words
+    is_echo = later.verb == clause.verb or (later.verb in ("do", "have") and not later.words & {"a", "the"})
+    adds_nothing = all(token.word in clause.words for token in later.rest if token.is_noun)
+    is_reported = clause.opener == "that" or not clause.lead
+    return same_subject and later.negated and not clause.negated and is_echo and adds_nothing and is_reported
 
 
 def _mood(clause: Clause, previous: Clause | None) -> Mood:

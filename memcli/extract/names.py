@@ -21,8 +21,9 @@ from memcli.extract.senses import CREATURES, PEOPLE, listed_noun
 from memcli.extract.tokens import Token, around
 
 _NEVER = WEEKDAYS | word_set(
-    "i ok okay lol btw fyi tbh omg asap am pm tv god oh ugh hey hi hiya imo idk ps congrats congratulations "
-    "thanks thx yep yup yeah nah nope wow whoa woah woohoo yay haha hmm aww ooh oops phew hello bye cheers"
+    "i rs usd eur gbp inr chf ok okay lol btw fyi tbh omg asap am pm tv god oh ugh hey hi hiya imo idk ps "
+    "thanks thx yep yup yeah nah nope wow whoa woah woohoo yay haha hmm aww ooh oops phew hello bye cheers "
+    "congrats congratulations"
 )
 _JOINERS = word_set("& of de del van von la da upon")
 _RESTARTS = word_set(': - " ( ...')

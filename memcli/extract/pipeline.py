@@ -5,8 +5,9 @@ from __future__ import annotations
 import datetime as dt
 import logging
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from memcli.extract import rules
+from memcli.extract import rules, spotted
 from memcli.extract.english import FIRST_PERSON
 from memcli.extract.mentions import Mentions
 from memcli.extract.people import People
@@ -18,6 +19,9 @@ from memcli.extract.verifier import Verifier
 from memcli.models import Models
 from memcli.records import Claim, Conversation, Mention
 
+if TYPE_CHECKING:
+    from memcli.models.spotter import Spot
+
 _SENTENCES_FOR_SPACE = 40
 # A sentence of a shape that no rule foresaw stays searchable; it must not cost the conversation its import.
 _GRAMMAR_FAULTS: tuple[type[Exception], ...] = (IndexError, ValueError, StopIteration)
@@ -28,6 +32,7 @@ def claims_and_mentions(
 ) -> tuple[tuple[Claim, ...], tuple[Mention, ...], str | None]:
     sentences = read(conversation)
     senses = Senses(models)
+    spots = _spots(sentences, models)
     opening = [sentence.text for sentence in sentences[:_SENTENCES_FOR_SPACE]]
     senses.prepare([*opening, *(sentence.text for sentence in sentences if _states_something(sentence))])
     people = People(
@@ -40,12 +45,29 @@ def claims_and_mentions(
         try:
             people.enter(sentence)
             found = _verified(_proposals(sentences, number, people, senses, claims), number, verifier)
+            if seen := spots.get(sentence):
+                proposals = _as_announced(spotted.proposals(sentence, seen, people), sentences, number)
+                found = [claim for claim in found if not spotted.is_doubted(claim, sentence, seen)]
+                if _is_familiar(sentence, people, senses):
+                    found = spotted.reconciled(found, _verified(proposals, number, verifier))
             mentions.note(sentence, found)
         except _GRAMMAR_FAULTS:
             logging.getLogger(__name__).debug("Skipped a sentence of %s", conversation.path, exc_info=True)
         else:
             claims += found
     return tuple(claims), mentions.all(), conversation.space or senses.space(opening)
+
+
+def _spots(sentences: Sequence[Sentence], models: Models) -> dict[Sentence, list[Spot]]:
+    spotter = models.spotter if sentences else None
+    found = spotter.spot([sentence.own_text for sentence in sentences]) if spotter else []
+    return dict(zip(sentences, found, strict=False))
+
+
+def _is_familiar(sentence: Sentence, people: People, senses: Senses) -> bool:
+    """The spotter sees one sentence, and cannot tell a colleague from someone in an essay or a puzzle."""
+    is_own = sentence.is_intimate or bool(sentence.words & FIRST_PERSON)
+    return is_own or people.confides or senses.is_personal(sentence.text, 0.05)
 
 
 def _verified(proposals: Sequence[Proposal], number: int, verifier: Verifier) -> list[Claim]:
@@ -63,15 +85,21 @@ def _proposals(
 ) -> list[Proposal]:
     sentence = sentences[number]
     proposals = rules.propose(sentence, people, senses)
-    announced = any(
+    if any(proposal.kind == "state" for proposal in proposals) or not _corrects(sentences, number):
+        return _as_announced(proposals, sentences, number)
+    return [*proposals, *filter(None, [corrected(sentence, earlier)])]
+
+
+def _as_announced(proposals: list[Proposal], sentences: Sequence[Sentence], number: int) -> list[Proposal]:
+    return list(map(as_correction, proposals)) if proposals and _corrects(sentences, number) else proposals
+
+
+def _corrects(sentences: Sequence[Sentence], number: int) -> bool:
+    sentence = sentences[number]
+    return any(
         is_correction(other) and other.turn is sentence.turn and (other is sentence or len(other.tokens) < 8)
         for other in sentences[max(0, number - 1) : number + 1]
     )
-    if not announced:
-        return proposals
-    if any(proposal.kind == "state" for proposal in proposals):
-        return [as_correction(proposal) for proposal in proposals]
-    return [*proposals, *filter(None, [corrected(sentence, earlier)])]
 
 
 def _states_something(sentence: Sentence) -> bool:

@@ -8,7 +8,9 @@ from typing import Literal
 from memcli.records import ClaimKind, Effect
 
 RULES = "rules"
-"""The proposer of all that no language model found."""
+SPOTTER = "spotter"
+EMBEDDED = (RULES, SPOTTER)
+"""The proposers that need no language model."""
 
 Reason = Literal["speaker", "quote", "subject", "value", "polarity", "mood"]
 

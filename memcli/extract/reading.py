@@ -30,6 +30,8 @@ class Sentence:
     start: int
     end: int
     said: dt.datetime
+    own_text: str = ""
+    """Its text, with any borrowed words blanked out."""
     in_note: bool = False
     tokens: list[Token] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
@@ -56,17 +58,15 @@ class Sentence:
 def read(conversation: Conversation) -> list[Sentence]:
     """The sentences that people said in their own voice."""
     passages = Passages(conversation.kind == "note")
-    found = [
-        pair
+    sentences = [
+        each
         for position, turn in enumerate(conversation.turns)
         if turn.role != "assistant"
-        for pair in _own_sentences(turn, position, conversation.said_at(turn), passages.borrowed(turn.text))
+        for each in _own_sentences(turn, position, conversation.said_at(turn), passages.borrowed(turn.text))
     ]
-    sentences = [sentence for sentence, _ in found]
-    for sentence, tokens in zip(sentences, tagged([text for _, text in found]), strict=True):
+    for sentence, tokens in zip(sentences, tagged([each.own_text for each in sentences]), strict=True):
         sentence.tokens, sentence.in_note = tokens, conversation.kind == "note"
-    found = [(sentence, text) for sentence, text in found if _is_english(sentence.tokens)]
-    sentences = [sentence for sentence, _ in found]
+    sentences = [sentence for sentence in sentences if _is_english(sentence.tokens)]
     capitalised = {
         token.word
         for s in sentences
@@ -74,7 +74,8 @@ def read(conversation: Conversation) -> list[Sentence]:
         if token.tag == "NNP" and token.text[0].isupper()
     }
     careless = _careless_turns(sentences)
-    for sentence, text in found:
+    for sentence in sentences:
+        text = sentence.own_text
         retag(sentence.tokens, text, sentence.said.date(), capitalised, sentence.position in careless)
         sentence.clauses = split_clauses(sentence.tokens)
         assign_moods(sentence.clauses, sentence.tokens, text)
@@ -83,8 +84,7 @@ def read(conversation: Conversation) -> list[Sentence]:
 
 def _own_sentences(
     turn: Turn, position: int, said: dt.datetime, borrowed: Sequence[Span]
-) -> Iterator[tuple[Sentence, str]]:
-    """Each sentence, with its text in which borrowed words are blanked out."""
+) -> Iterator[Sentence]:
     ends = [end for _, end in borrowed]
     recalled = recalled_spans(turn.text)
     for start, end in sentence_spans(turn.text):
@@ -97,7 +97,7 @@ def _own_sentences(
                 break
             text = text[:first] + ";".ljust(last - first) + text[last:]
         if any(character.isalnum() for character in text) and not text.startswith("#"):
-            yield Sentence(turn, position, start, end, said), text
+            yield Sentence(turn, position, start, end, said, text)
 
 
 def _is_english(tokens: Sequence[Token]) -> bool:

@@ -83,6 +83,28 @@ RELATIONS: dict[str, Relation] = {
         *(DISLIKES, PREFERS, PRACTISES, SPEAKS, ALLERGIC_TO, CONDITION, TAKES, WORKS_ON, PLANS),
     )
 }
+ONE_AT_A_TIME = {
+    "team": "department, ward, unit",
+    "commute": "get to work, travel to work",
+    "pay": "salary, wage, earn, income, paid",
+    "rent": "pay rent",
+    "weight": "weigh",
+    "office location": "office, office based, company based",
+    "headcount": "staff, employees, team size, people company, people team",
+    "hosting": "host, cloud, cloud provider, cloud host, hosting provider",
+    "course": "degree, study, subject study, major",
+    "phone": "handset, phone model",
+    "laptop": "computer",
+    "mobile carrier": "carrier, phone network, mobile network, phone provider, phone contract, phone plan",
+    "broadband": "internet, internet provider, broadband provider",
+    "energy supplier": "energy, electricity, power company, energy provider, electricity provider",
+    "gym": "gym member",
+    "pharmacy": "chemist, prescriptions",
+    "doctor": "family doctor",
+    "dentist": "",
+    "therapist": "counsellor, counselor",
+}
+"""Open slots that the spotter names alike whatever the sentence calls them, with other words for each."""
 PREFERENCES = frozenset({LIKES.name, DISLIKES.name, PREFERS.name})
 
 _PADDING = frozenset("is are am was were a an the my our current currently now new".split())

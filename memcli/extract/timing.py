@@ -36,6 +36,17 @@ def date_of(proposal: Proposal, sentence: Sentence, clause: Clause) -> DatePhras
     return None
 
 
+def date_of_change(proposal: Proposal, sentence: Sentence) -> DatePhrase | None:
+    """The one past date of a sentence that tells of a beginning or an end, whichever clause it stands in."""
+    values = f"{proposal.value} {proposal.previous or ''}"
+    past = [
+        phrase
+        for phrase in dict.fromkeys(token.date for token in sentence.tokens)
+        if phrase and (phrase.anchor.start or date.max) <= sentence.said.date() and phrase.text not in values
+    ]
+    return past[0] if len(past) == 1 and proposal.effect in ("begins", "ends") else None
+
+
 def date_of_story(
     proposal: Proposal, sentence: Sentence, clause: Clause, before: Sentence
 ) -> DatePhrase | None:

@@ -13,10 +13,10 @@ from memcli.extract.agreement import said, stems
 from memcli.extract.clauses import Clause
 from memcli.extract.english import word_set
 from memcli.extract.normalise import normalised, spelt_date
-from memcli.extract.proposal import RULES, Proposal, Reason, Rejection
+from memcli.extract.proposal import RULES, SPOTTER, Proposal, Reason, Rejection
 from memcli.extract.reading import Sentence
 from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
-from memcli.extract.timing import date_of, date_of_story
+from memcli.extract.timing import date_of, date_of_change, date_of_story
 from memcli.extract.tokens import Token
 from memcli.records import Claim, Conversation, stable_id
 from memcli.sentences import Span
@@ -94,6 +94,8 @@ class Verifier:
         if clause and fact.effect == "holds" and _is_move(fact, clause):
             fact = replace(fact, effect="begins")
         date = date_of(fact, sentence, clause) if clause else None
+        if fact.proposer == SPOTTER and not date:
+            date = date_of_change(fact, sentence)
         if clause and number and not date:
             date = date_of_story(fact, sentence, clause, self._sentences[number - 1])
         place = (self._conversation.id, sentence.turn.id, sentence.start, sentence.end)
@@ -145,6 +147,8 @@ def _clause_of(fact: Proposal, sentence: Sentence, quoted: set[Token]) -> Clause
 
 def _is_in_passing(fact: Proposal, sentence: Sentence, quoted: set[Token]) -> bool:
     """Whether a noun phrase alone holds the fact, as "my cat Miso" does, whatever its clause says."""
+    if fact.proposer == SPOTTER:
+        return False
     if fact.proposer == RULES:
         return all(quoted.isdisjoint(clause.group) for clause in sentence.clauses)
     senses = {listed_noun(token.word) for token in sentence.tokens if token.is_noun}
@@ -158,6 +162,8 @@ def _disagreement(
 ) -> Reason | None:
     if _is_bare_correction(fact):
         return None
+    if fact.proposer == SPOTTER:
+        return _plain_disagreement(fact, clause, sentence.speaker) if clause else None
     if clause is None:
         jotted = in_passing or stems(fact.attribute) <= said(sentence.tokens)
         return None if jotted and "?" not in sentence.words else "mood"
@@ -170,6 +176,16 @@ def _disagreement(
     if not agreement.subject_agrees(fact, clause, sentence.speaker):
         return "subject"
     return None if agreement.relation_agrees(fact, clause) else "value"
+
+
+def _plain_disagreement(fact: Proposal, clause: Clause, speaker: str) -> Reason | None:
+    """The spotter reads wording that the grammar misreads, so only what the grammar is sure of counts."""
+    if clause.mood == "supposed":
+        return "mood"
+    words = said(clause.rest[:4])
+    if clause.negated and fact.effect != "ends" and stems(fact.value) <= words and not fact.previous:
+        return None if clause.words & {"my", "our"} or listed_verb(clause.verb) == "stop" else "polarity"
+    return None
 
 
 def _is_bare_correction(fact: Proposal) -> bool:

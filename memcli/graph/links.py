@@ -7,7 +7,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from memcli.extract.relations import ROLE
+from memcli.extract.relations import HAS_PET, ROLE
 from memcli.graph.directory import Directory
 from memcli.graph.finder import Finder
 from memcli.graph.ledger import NAME, Where, seen_on
@@ -51,10 +51,17 @@ class Links:
         where = where.true().given("start <= ?", as_of).also(_NAMES_SOMETHING)
         facts = self._finder.worded(ledger.select(where, limit=most), as_of)
         found = [link for fact in facts if not fact.negated for link in self._links_of(fact)]
+        roles = self._roles(entity, as_of, known_at)
+        # Beside "godson", "saw" says nothing of how the two are linked.
+        minor = {fact.id for fact in facts if fact.kind == "event" or fact.attribute == HAS_PET.name}
+        known = {(link.source_key, link.target_key) for link in roles}
+        found = [
+            each
+            for each in found
+            if each.fact not in minor or (each.source_key, each.target_key) not in known
+        ]
         links: dict[tuple[str, str, str], Link] = {}
-        for link in sorted(
-            (*self._roles(entity, as_of, known_at), *found), key=lambda link: not link.current
-        ):
+        for link in sorted((*roles, *found), key=lambda link: not link.current):
             if entity.key in (link.source_key, link.target_key):
                 links.setdefault((link.source_key, link.target_key, link.label), link)
         return list(links.values())

@@ -10,7 +10,7 @@ from typing import Literal
 from memcli.extract.english import is_common_word
 from memcli.records import OWNER, stable_id
 
-Shortening = Literal["plain", "given name", "surname"]
+Shortening = Literal["plain", "given name", "surname", "role"]
 
 FOLDERS = {
     "person": "people",
@@ -116,8 +116,8 @@ def untitled(key: str) -> str:
 def may_shorten(key: str, how: Shortening, types: tuple[str | None, ...], *, has_role: bool) -> bool:
     """Whether a full name takes a short form, given the types of both. A surname needs someone who is known
     by a role, or else a stray "Thanks Melanie" would take over Melanie."""
-    if how == "plain":
-        return True
+    if how in ("plain", "role"):
+        return how == "plain"
     if how == "surname" and not has_role:
         return False
     if "person" in types:
@@ -147,6 +147,13 @@ def short_forms(key: str) -> dict[str, Shortening]:
             forms[words[1]] = "plain"
     forms.pop(key, None)
     return {form: how for form, how in forms.items() if len(form) > 1 and form not in _PEOPLE}
+
+
+def short_role(key: str) -> dict[str, Shortening]:
+    """ "The harbour master" becomes "the master". A bare "manager" or "doctor" is someone's own."""
+    *qualifiers, head = key.split() or [""]
+    is_plain = 0 < len(qualifiers) < 3 and head == _head(key) and "'" not in key and head not in _PEOPLE
+    return {head: "role"} if is_plain and not {"old", "former", "ex"} & set(qualifiers) else {}
 
 
 def cannot_be_one(key: str, type_: str | None, other: str, other_type: str | None) -> bool:

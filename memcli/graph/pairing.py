@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memcli.extract.relations import PREFERENCES, RELATIONS
+from memcli.extract.relations import ONE_AT_A_TIME, PREFERENCES, RELATIONS
 from memcli.graph import cues
 from memcli.graph.occasions import event_score, fulfils, plan_score
 from memcli.graph.statements import BY_USER, Similarity, Statement
@@ -173,6 +173,8 @@ def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float 
         return _SAME_TOPIC if same_attribute and worded and a.topic else None
     if a.measured and not _commensurable(a, b):
         return None
+    if same_attribute and a.claim.attribute in ONE_AT_A_TIME:
+        return 0.0
     topic, other = a.measure, b.measure
     if not topic or not other:
         return _needed_without_topic(a, b, same_attribute)

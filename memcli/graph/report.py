@@ -28,7 +28,7 @@ def format_changes(changes: Sequence[Change], period: Period, limit: int | None 
     dates = {id(change): short_date(change.date, change.precision, with_year=with_year) for change in shown}
     date_width = max(map(len, dates.values()), default=0)
     width = min(max((len(change.text) for change in shown), default=0), _WIDEST_COLUMN)
-    lines = [when[0].upper() + when[1:] if period.start or period.end else "All changes"]
+    lines = [when[0].upper() + when[1:] if period.start or period.end else "Changes"]
     for space in spaces:
         lines.append(space or _NO_SPACE)
         for change in sorted((c for c in shown if c.space == space), key=lambda change: change.date):

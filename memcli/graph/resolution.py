@@ -93,9 +93,8 @@ class Resolver:
         type_ = self._type(key, proper, types)
         root, entity = (old.root, old.entity) if old else (key, key)
         self._store.put("graph_names", [(key, spelling, type_, proper, root, entity)])
-        if proper:
-            forms = names.short_forms(key).items()
-            self._store.put("graph_short_names", [(short, key, how) for short, how in forms])
+        forms = names.short_forms(key) if proper else names.short_role(key)
+        self._store.put("graph_short_names", [(short, key, how) for short, how in forms.items()])
 
     def _type(self, key: str, proper: bool, votes: Counter[str]) -> str | None:
         """A role tells a type more surely than any guess: whoever is "my daughter" is a person."""
@@ -152,13 +151,13 @@ class Resolver:
         return [(Name(*row[:-1]), bool(row[-1])) for row in rows]
 
     def _fuller_names(self, name: Name) -> set[str]:
-        if not name.proper:
-            return set()
         rows = self._store.rows(
             "SELECT n.*, s.how FROM graph_short_names s JOIN graph_names n USING (key) WHERE short = ?",
             name.key,
         )
         fuller = ((Name(*row[:-1]), row[-1]) for row in rows)
+        if not name.proper:
+            return {other.root for other, how in fuller if how == "role" and other.root != other.key}
         return {
             other.root
             for other, how in fuller

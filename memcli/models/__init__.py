@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from memcli.models.encoder import Encoder
     from memcli.models.reader import Reader
     from memcli.models.reranker import Reranker
+    from memcli.models.spotter import Spotter
 
 __all__ = ["Models", "Task"]
 
@@ -36,6 +37,7 @@ class Models:
         self._embedder: Embedder | None = None
         self._reranker: Reranker | None = None
         self._reader: Reader | None = None
+        self._spotter: Spotter | None = None
 
     @classmethod
     def load(
@@ -57,6 +59,15 @@ class Models:
         if self._embedder is None and (encoder := self._encoder("embedder")):
             self._embedder = Embedder(encoder)
         return self._embedder
+
+    @property
+    def spotter(self) -> Spotter | None:
+        """It continues the default embedder's lower layers, so there is none with another embedder."""
+        from memcli.models.spotter import Spotter
+
+        if self._spotter is None and self._names["embedder"] == DEFAULTS["embedder"] and self.embedder:
+            self._spotter = Spotter(self.embedder)
+        return self._spotter
 
     @property
     def reranker(self) -> Reranker | None:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -37,6 +37,11 @@ _DISTILBERT_NAMES = {
 # Seven bits, because products of full eight-bit values overflow on processors without VNNI.
 _WEIGHT_RANGE = 63
 _FUSED = "com.microsoft"
+_INPUTS = [
+    helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "length", "width"]),
+    helper.make_tensor_value_info("positions", TensorProto.INT64, [1, "length"]),
+    helper.make_tensor_value_info("segments", TensorProto.INT64, [1, "length"]),
+]
 
 
 def convert(source: Path, target: Path, name: str, task: Task) -> None:
@@ -44,14 +49,15 @@ def convert(source: Path, target: Path, name: str, task: Task) -> None:
         config = json.loads((source / "config.json").read_bytes())
         if config.get("model_type") not in _FAMILIES:
             raise ModelError(f"{name} is not of a kind that mem runs. Name a {', '.join(_FAMILIES)} model.")
-        weights = _plain_weights(source / "model.safetensors")
+        weights = plain_weights(source / "model.safetensors")
         positions = weights["embeddings.position_embeddings.weight"]
         if "roberta" in config["model_type"]:
             positions = positions[config.get("pad_token_id", 1) + 1 :]
-        graph = _Graph(weights, config)
-        states = graph.encode(positions)
-        output = graph.head(states, task, _pools_first_token(source))
-        (target / "model.onnx").write_bytes(graph.serialise(output))
+        graph = GraphBuilder(weights, config)
+        layers = graph.encode(positions)
+        outputs = [graph.head(layers[-1], task, _pools_first_token(source))]
+        outputs += [layers[len(layers) // 2]] if task == "embedder" else []  # The spotter reads these.
+        (target / "model.onnx").write_bytes(graph.serialise(_INPUTS, outputs))
         words = weights["embeddings.word_embeddings.weight"]
     except (KeyError, ValueError, TypeError, SafetensorError) as error:
         raise ModelError(f"{name} cannot serve as the {task} ({error!r}). Name another model.") from error
@@ -66,7 +72,7 @@ def _pools_first_token(source: Path) -> bool:
     return pooling.is_file() and bool(json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"))
 
 
-def _plain_weights(path: Path) -> dict[str, Floats]:
+def plain_weights(path: Path) -> dict[str, Floats]:
     """The checkpoint's tensors under BERT's names, whichever family wrote it."""
     weights = {}
     for key, tensor in load_file(path).items():
@@ -79,7 +85,7 @@ def _plain_weights(path: Path) -> dict[str, Floats]:
     return weights
 
 
-class _Graph:
+class GraphBuilder:
     """Reads one sequence at a time, so it needs no padding and no attention mask."""
 
     def __init__(self, weights: dict[str, Floats], config: dict[str, Any]) -> None:
@@ -90,7 +96,8 @@ class _Graph:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
-    def encode(self, positions: Floats) -> str:
+    def encode(self, positions: Floats) -> list[str]:
+        """The states before the first layer and after each."""
         segments = self._weights.get("embeddings.token_type_embeddings.weight", np.zeros_like(positions[:1]))
         both_segments = np.stack([segments[0], segments[-1]])
         context = self._node(
@@ -98,10 +105,13 @@ class _Graph:
             self._node("Gather", self._constant(positions), "positions"),
             self._node("Gather", self._constant(both_segments), "segments"),
         )
-        states = self._normalise("words", context, "embeddings.LayerNorm")
+        return self.stack(self._normalise("words", context, "embeddings.LayerNorm"))
+
+    def stack(self, states: str) -> list[str]:
+        layers = [states]
         for number in range(self._layers):
-            states = self._layer(states, f"encoder.layer.{number}")
-        return states
+            layers.append(self._layer(layers[-1], f"encoder.layer.{number}"))
+        return layers
 
     def head(self, states: str, task: Task, first_token: bool) -> str:
         if task == "reader":
@@ -119,14 +129,9 @@ class _Graph:
             pooler, activation, classifier = "pooler.dense", "Tanh", "classifier"
         return self._exact_linear(self._node(activation, self._exact_linear(first, pooler)), classifier)
 
-    def serialise(self, output: str) -> bytes:
-        inputs = [
-            helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "length", "width"]),
-            helper.make_tensor_value_info("positions", TensorProto.INT64, [1, "length"]),
-            helper.make_tensor_value_info("segments", TensorProto.INT64, [1, "length"]),
-        ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
+    def serialise(self, inputs: list[ValueInfoProto], outputs: list[str]) -> bytes:
+        results = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None) for output in outputs]
+        graph = helper.make_graph(self._nodes, "encoder", inputs, results, self._constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
         serialised: bytes = helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
         return serialised

@@ -9,11 +9,11 @@ from __future__ import annotations
 import json
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,9 @@ from numpy.typing import NDArray
 from memcli.errors import ModelError
 
 Floats = NDArray[np.float32]
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 _MOST_THREADS = 8
 # No token is this long, so more characters than this cannot matter to a sequence.
@@ -40,6 +43,10 @@ def _workers() -> ThreadPoolExecutor:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_workers.cache_clear)  # Threads do not survive a fork.
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    return list(map(work, items) if len(items) < 2 else _workers().map(work, items))
 
 
 class Encoder:
@@ -81,19 +88,17 @@ class Encoder:
         return list(encoding.ids)
 
     def run(self, sequences: Sequence[Tokens]) -> list[Floats]:
-        if len(sequences) < 2:
-            return [self._run_one(tokens) for tokens in sequences]
-        return list(_workers().map(self._run_one, sequences))
+        return in_parallel(lambda tokens: self.outputs(tokens)[0], sequences)
 
-    def _run_one(self, tokens: Tokens) -> Floats:
+    def outputs(self, tokens: Tokens) -> list[Floats]:
+        """The model's result and, from an embedder, the state of each token halfway through its layers."""
         session = self._load_session()
         inputs = {
             "words": self._words[tokens.ids].astype(np.float32)[None],
             "positions": np.arange(len(tokens.ids), dtype=np.int64)[None],
             "segments": np.array([tokens.segments], np.int64),
         }
-        output: Floats = session.run(None, inputs)[0][0]
-        return output
+        return [output[0] for output in session.run(None, inputs)]
 
     def _load_tokenizer(self) -> Any:
         with self._tokenizer_lock:
@@ -111,7 +116,7 @@ class Encoder:
             if self._session is None:
                 try:
                     self._words = np.asarray(np.load(self._folder / "words.npy", mmap_mode="r"))
-                    self._session = _open_session(self._folder / "model.onnx")
+                    self._session = open_session(self._folder / "model.onnx")
                 except Exception as error:  # onnxruntime's errors share no base class of their own.
                     raise self._damaged(error) from error
             return self._session
@@ -127,7 +132,7 @@ def _clean(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode("utf-8")
 
 
-def _open_session(path: Path) -> Any:
+def open_session(path: Path) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import; the call below comes too late alone.
     import onnxruntime
 

@@ -28,7 +28,7 @@ _REVISIONS = {
 }
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _POOLING_FILE = "1_Pooling/config.json"
-_LAYOUT = 1
+_LAYOUT = 2
 _SIZES_FILE = "sizes.json"
 _RETRY_AFTER_SECONDS = 600
 _FOLDER_HINT = "or set MEM_MODELS_DIR to a folder that holds the model (see docs/local-models.md)"

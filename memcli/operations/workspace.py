@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from memcli.cache import cache_dir
+from memcli.extract.proposal import EMBEDDED
 from memcli.graph import Graph
 from memcli.index import Index
 from memcli.models import Models, Task
 from memcli.records import Conversation, Decision, Extraction, Notify, Progress
 from memcli.vault import Transaction, Vault
-
-_RULES = "rules"
 
 
 def now() -> dt.datetime:
@@ -111,8 +110,8 @@ class Workspace:
         learned = {claim.quote: claim.learned for claim in earlier.claims}
         claims = [replace(c, learned=learned.get(c.quote, c.learned)) for c in extraction.claims]
         ids = {claim.id for claim in claims}
-        claims += [c for c in earlier.claims if not c.proposer.startswith(_RULES) and c.id not in ids]
-        mentions = [*extraction.mentions, *(m for m in earlier.mentions if not m.proposer.startswith(_RULES))]
+        claims += [c for c in earlier.claims if c.proposer not in EMBEDDED and c.id not in ids]
+        mentions = [*extraction.mentions, *(m for m in earlier.mentions if m.proposer not in EMBEDDED)]
         # A note is edited inside its one turn, so that turn has to be read by the model again.
         turns = {turn.id for turn in conversation.turns if unedited or conversation.kind == "chat"}
         enriched = tuple(turn for turn in earlier.enriched if turn in turns)

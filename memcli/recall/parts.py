@@ -103,7 +103,7 @@ def topic_of(question: str) -> str:
 
 
 def without_attribution(core: str) -> str:
-    """ "How many eggs did you say we need?" is, to the reader, "How many eggs we need?"."""
+    """ "Which glue did you say I need?" is, to the reader, "Which glue I need?"."""
     return _ATTRIBUTION.sub("", core)
 
 

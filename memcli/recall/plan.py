@@ -171,6 +171,8 @@ def _refined_kind(plan: Plan, sought: Sequence[Token]) -> Kind:
         return "briefing"
     if plan.kind in ("fact", "list", "yes-no", "briefing") and _asks_only_after_change(plan):
         return "changes"
+    if _asks_after_an_area(plan):
+        return "changes"
     if plan.kind != "fact":
         return plan.kind
     if plan.period and "what happened" in plan.traits:
@@ -192,6 +194,13 @@ def _asks_only_after_change(plan: Plan) -> bool:
     understood = frozenset(terms(f"{ABOUT_CHANGE} {named}"))
     is_all = all(understood.issuperset(word.terms) for word in plan.words)
     return is_all and plan.expects in ("thing", "manner") and bool(_OF_CHANGE.search(plan.core))
+
+
+def _asks_after_an_area(plan: Plan) -> bool:
+    """As "how has my health been?" does."""
+    understood = frozenset(terms(f"{ABOUT_CHANGE} {' '.join(plan.spaces)}"))
+    is_all = all(understood.issuperset(word.terms) for word in plan.words)
+    return bool(plan.spaces) and is_all and plan.expects == "manner"
 
 
 def _words_in(

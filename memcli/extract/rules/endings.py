@@ -11,6 +11,7 @@ from memcli.extract.rules.statement import RELATION_OF_SENSE, Proposals, Stateme
 from memcli.extract.rules.work import JOBS, describe_person, tie_to
 
 _DISMISSING = word_set("lay fire sack let")
+_CALLING_OFF = word_set("shelve scrap call abandon axe")
 _RESIGNING = word_set("resign retire quit step stand")
 # These end a tie only with the right object: one also leaves an umbrella and drops a plate.
 _AMBIGUOUS = word_set("leave drop close kill take fire end escape")
@@ -20,15 +21,21 @@ _TIES = word_set("company club gym bank hobby medicine software language carer")
 def parted(s: Statement) -> Proposals:
     if s.sense != "part" or not (s.subject and s.subject.is_person) or (s.verb == "split" and s.object):
         return
-    joint = s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase()
-    other = s.after("with", "from") or s.object or joint
+    other = s.after("with", "from") or s.object or _other_half(s)
     relation = relations.MARRIED_TO if s.verb == "divorce" else relations.PARTNER
     yield s.propose(relation, other.name or other, effect="ends")
 
 
+def _other_half(s: Statement) -> Phrase:
+    """The "Ann" of "Ann and I" and of "me and Ann"."""
+    couple = s.clause.subject
+    if couple.words[:2] in (["me", "and"], ["i", "and"]):
+        return Phrase(couple.tokens[2:])
+    return couple.core if len(couple.tokens) > 2 else Phrase()
+
+
 def married(s: Statement) -> Proposals:
-    joint = s.clause.subject.core if len(s.clause.subject.tokens) > 2 else Phrase()
-    other = (s.after("to") or s.object or joint).name
+    other = (s.after("to") or s.object or _other_half(s)).name
     if s.verb == "marry" and other and s.subject and s.subject.is_person and s.clause.tense == "past":
         yield s.propose(relations.MARRIED_TO, other, effect="begins")
 
@@ -65,7 +72,8 @@ def came_to_an_end(s: Statement) -> Proposals:
     if s.sense not in ("stop", "part") or s.verb == "drop" or s.object or s.measures:
         return
     if s.subject and not s.subject.is_person and s.is_personal(0.1 if s.subject.phrase.is_own else 0.0):
-        yield s.propose(relations.HAS, s.subject.phrase.bare, effect="ends", subject=s.speaker)
+        relation = relations.PLANS if s.verb in _CALLING_OFF else relations.HAS
+        yield s.propose(relation, s.subject.phrase.bare, effect="ends", subject=s.speaker)
 
 
 def gave_up(s: Statement) -> Proposals:

@@ -320,7 +320,7 @@ class Statement:
         value_type = "organisation" if provides else None
         if value.is_date:
             value_type = "weekday" if len(value.tokens) == 1 and value.first in WEEKDAYS else "date"
-            attribute = _qualified(slot.attribute, value_type)
+            attribute = qualified(slot.attribute, value_type)
         return self.propose(
             attribute, value, effect=effect, previous=previous, value_type=value_type, subject=slot.owner
         )
@@ -331,7 +331,7 @@ class Statement:
         words = slot.attribute.split()
         is_race_time = ":" in measure.text and RECORDS & set(map(str.lower, words))
         value_type = "duration" if is_race_time else value_type_of(measure)
-        attribute = _qualified(slot.attribute, value_type)
+        attribute = qualified(slot.attribute, value_type)
         if DOSE.search(measure.text) and (medicine := [word for word in words if word not in _DOSAGE]):
             attribute = f"takes {' '.join(medicine)}"
         old = leading_measure(previous) if previous else None
@@ -377,7 +377,7 @@ def leading_measure(value: Phrase) -> Measure | None:
     return next((found for found in find_measures(value.tokens) if found.phrase.tokens[0] in opening), None)
 
 
-def _qualified(attribute: str, value_type: str) -> str:
+def qualified(attribute: str, value_type: str) -> str:
     """Keeps a meeting's day apart from its time."""
     suffix = {"weekday": "day", "time": "time"}.get(value_type, "")
     return attribute if attribute.endswith((suffix, f"{suffix}s", "night")) else f"{attribute} {suffix}"
