@@ -21,6 +21,7 @@ from torch import nn
 from torch.nn import functional
 
 from memcli.cache import cache_dir
+from memcli.extract.english import is_common_word
 from memcli.models import Models
 from memcli.models.convert import GraphBuilder, plain_weights
 from memcli.models.embedder import Embedder
@@ -48,6 +49,7 @@ LINEARS = {
     "intermediate.dense": (WIDTH, 4 * WIDTH),
     "output.dense": (4 * WIDTH, WIDTH),
 }
+JOINTS = (", and ", " and ", ", but ", " but ", ", ", "; ", " - ", ", plus ", ", and also ")
 NORMS = ("attention.output.LayerNorm", "output.LayerNorm")
 
 
@@ -156,6 +158,21 @@ def varied(example: Example, values: dict[tuple[str, str], list[str]], chance: r
     return example
 
 
+def some_joined(examples: list[Example], chance: random.Random) -> list[Example]:
+    """Most examples are short, and in a long sentence the network must learn which clause a fact is from."""
+    waiting, shown = chance.sample(examples, len(examples)), []
+    while waiting:
+        example = waiting.pop()
+        if waiting and chance.random() < 0.25 and len(example.text) < 120 and not example.text.endswith("?"):
+            other = waiting.pop()
+            first = other.text.split()[0]
+            if first != "I" and is_common_word(first.lower()):
+                other = Example(other.text[0].lower() + other.text[1:], other.facts)
+            example = example.followed_by(chance.choice(JOINTS), other)
+        shown.append(example)
+    return shown
+
+
 def kind_of(example: Example, fact: Label) -> tuple[str, str]:
     value = example.text[slice(*fact.value)]
     is_name = value.istitle() and not value.rstrip("s").endswith("day") and not any(map(str.isdigit, value))
@@ -172,7 +189,8 @@ def fit(embedder: Embedder, examples: list[Example], epochs: int, folder: Path) 
     optimiser = torch.optim.AdamW(
         [{"params": list(group)} for group in groups], weight_decay=0.02, fused=True
     )
-    steps = epochs * -(-len(examples) // BATCH)
+    rounds = [some_joined([varied(each, values, chance) for each in examples], chance) for _ in range(epochs)]
+    steps = sum(-(-len(shown) // BATCH) for shown in rounds)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
         [4e-4, 2e-3, 1e-2],
@@ -181,8 +199,7 @@ def fit(embedder: Embedder, examples: list[Example], epochs: int, folder: Path) 
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    for epoch in range(epochs):
-        shown = [varied(example, values, chance) for example in examples]
+    for epoch, shown in enumerate(rounds, 1):
         pairs = in_parallel(lambda each: (read_words(embedder, each.text), each), shown)
         pairs.sort(key=lambda pair: len(pair[0].states) + chance.uniform(0, 4))
         batches = [pairs[start : start + BATCH] for start in range(0, len(pairs), BATCH)]
@@ -196,7 +213,7 @@ def fit(embedder: Embedder, examples: list[Example], epochs: int, folder: Path) 
             optimiser.step()
             schedule.step()
             losses.append(loss.item())
-        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}", flush=True)
+        print(f"epoch {epoch}: loss {np.mean(losses):.3f}", flush=True)
         network.write(folder)
 
 

@@ -42,6 +42,12 @@ class Example:
         ]
         return Example(self.text[: span[0]] + words + self.text[span[1] :], facts)
 
+    def followed_by(self, joint: str, other: Example) -> Example:
+        """One sentence out of two."""
+        opening = self.text.rstrip(".!") + joint
+        later = other.with_words((0, 0), opening)
+        return Example(later.text, [*self.facts, *later.facts])
+
 
 def parse(line: str) -> Example:
     text, *facts = (part.strip() for part in line.split("||"))

@@ -37,7 +37,8 @@ _TEXTS = (
 _INTRODUCTION = re.compile(
     rf"\b(?:(?:this|these|following|below|here(?:'s|’s| is| are)|heres)\b[^.:\n]{{0,50}}?\b{_TEXTS}\b"
     r"|summari[sz]e|translate|rewrite|rephrase|paraphrase|proofread|tl;?dr|pasted?|pasting|forwarded"
-    r"|(?:sent|got|received|found|wrote|posted) (?:me |us )?this"
+    r"|(?:sent|got|received|found|wrote|posted) (?:me |us )?this|this (?:just )?(?:came|arrived|landed)"
+    r"|(?:what|how) (?:do|should|shall|can) i (?:say back|reply|respond|answer)"
     r"|(?<!\bi )(?:wrote|writes|says|said|reads|texted|replied|emailed)(?=\s?:))"
     r"[^\n:]{0,120}(?P<end>:(?=\s)|\n)",
     re.IGNORECASE,

@@ -13,6 +13,7 @@ from memcli.extract.mentions import Mentions
 from memcli.extract.people import People
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence, read
+from memcli.extract.reconciling import is_doubted, reconciled
 from memcli.extract.rules.corrections import as_correction, corrected, is_correction
 from memcli.extract.senses import Senses
 from memcli.extract.verifier import Verifier
@@ -47,9 +48,9 @@ def claims_and_mentions(
             found = _verified(_proposals(sentences, number, people, senses, claims), number, verifier)
             if seen := spots.get(sentence):
                 proposals = _as_announced(spotted.proposals(sentence, seen, people), sentences, number)
-                found = [claim for claim in found if not spotted.is_doubted(claim, sentence, seen)]
+                found = [claim for claim in found if not is_doubted(claim, sentence, seen)]
                 if _is_familiar(sentence, people, senses):
-                    found = spotted.reconciled(found, _verified(proposals, number, verifier))
+                    found = reconciled(found, _verified(proposals, number, verifier))
             mentions.note(sentence, found)
         except _GRAMMAR_FAULTS:
             logging.getLogger(__name__).debug("Skipped a sentence of %s", conversation.path, exc_info=True)

@@ -1,14 +1,15 @@
-"""Turns what the spotter sees in a sentence into proposals, and sets them against those of the rules."""
+"""Turns what the spotter sees in a sentence into proposals."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from memcli.extract import relations
 from memcli.extract.agreement import stems
-from memcli.extract.english import ARTICLES, OWN, WEEKDAYS, singular
+from memcli.extract.english import ARTICLES, FIRST_PERSON, OWN, WEEKDAYS, singular, word_set
 from memcli.extract.measures import find_measures, value_type_of
 from memcli.extract.people import People
 from memcli.extract.phrases import Phrase
@@ -16,7 +17,8 @@ from memcli.extract.proposal import SPOTTER, Proposal
 from memcli.extract.reading import Sentence
 from memcli.extract.relations import Relation, match_relation
 from memcli.extract.rules.statement import attribute_words, qualified
-from memcli.records import Claim, ClaimKind, Effect
+from memcli.extract.tokens import Token
+from memcli.records import ClaimKind, Effect
 from memcli.sentences import Span
 
 if TYPE_CHECKING:
@@ -58,28 +60,68 @@ _MEASURE_TYPES = {
     "weight": "quantity",
     "dose": "quantity",
 }
+_ANYONES = word_set("home employer job school course diet weight")
 _TALLIES = ("count", "number", "duration", "age")
-_LEAST_CHANCE, _SURE_STATUS, _VETO = 0.5, 0.7, 0.9
+_JOINING = word_set("and or , & / the a at in on also plus")
+_LEAST_CHANCE, _LEAST_OF_A_PAIR, _SURE_STATUS = 0.7, 0.5, 0.6
 
 
 def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list[Proposal]:
     """A value that ends beside one that holds in the same slot is its former value."""
-    seen = [(spot, fact) for spot in spots if (fact := _proposal(sentence, spot, people))]
-    holding = [fact for spot, fact in seen if _chance(spot, "is", "new") > _SURE_STATUS]
+    seen = [
+        (spot, fact) for spot in _as_swaps(sentence, spots) if (fact := _proposal(sentence, spot, people))
+    ]
+    holding = _one_a_slot([fact for spot, fact in seen if spot.chance_of("is", "new") > _SURE_STATUS])
     for spot, fact in seen:
-        if _chance(spot, "end", "was") <= _SURE_STATUS:
+        if spot.chance_of("end", "was") <= _SURE_STATUS:
             continue
         successor = next((each for each in holding if _replaces(each, fact, spot)), None)
         if successor:
             effect: Effect = "begins" if spot.status == "end" else successor.effect
             holding[holding.index(successor)] = replace(successor, previous=fact.value, effect=effect)
-        elif _chance(spot, "end") > _SURE_STATUS:
+        elif spot.chance_of("end") > _SURE_STATUS:
             holding.append(replace(fact, effect="ends"))
     return holding
 
 
-def _chance(spot: Spot, *statuses: str) -> float:
-    return sum(chance for status, chance in spot.statuses.items() if status in statuses)
+def _one_a_slot(facts: Sequence[Proposal]) -> list[Proposal]:
+    """In "our office is in Soho, London", the first says most."""
+    kept: dict[tuple[str, str, str], Proposal] = {}
+    for fact in facts:
+        kept.setdefault((fact.subject, fact.attribute, fact.value if fact.kind == "set" else ""), fact)
+    return list(kept.values())
+
+
+def _as_swaps(sentence: Sentence, spots: Sequence[Spot]) -> list[Spot]:
+    """Of two values in a slot that changed, one holds and one is over, however each looks alone."""
+    settled = list(spots)
+    for (n, one), (m, other) in combinations(enumerate(spots), 2):
+        if _may_be_a_swap(sentence, one, other):
+            forward = one.chance_of("end", "was") * other.chance_of("is", "new")
+            backward = other.chance_of("end", "was") * one.chance_of("is", "new")
+            old, new = (m, n) if backward > max(forward, 0.1) else (n, m)  # People tell things in order.
+            chance = max(one.chance, other.chance)
+            settled[old] = replace(spots[old], status="end", statuses={"end": 1.0}, chance=chance)
+            settled[new] = replace(spots[new], status="new", statuses={"new": 1.0}, chance=chance)
+    return settled
+
+
+def _may_be_a_swap(sentence: Sentence, one: Spot, other: Spot) -> bool:
+    relation = _RELATIONS.get(one.slot)
+    if (one.slot, one.subject, one.label) != (other.slot, other.subject, other.label):
+        return False
+    if (relation and relation.kind == "set") or min(one.chance, other.chance) < _LEAST_OF_A_PAIR:
+        return False
+    pair = one, other
+    between = {token.word for token in sentence.tokens if one.value[1] <= token.start < other.value[0]}
+    types = {_value_type(spot, _phrase(sentence, spot.value)) for spot in pair}
+    return (
+        not between <= _JOINING
+        and len(types - {"text"}) < 2
+        and all(spot.status == "new" for spot in pair) + max(spot.chance_of("end") for spot in pair) > 0.4
+        and max(spot.chance_of("no") for spot in pair) < 0.3
+        and max(spot.chance_of("was") for spot in pair) < 0.6
+    )
 
 
 def _replaces(new: Proposal, old: Proposal, spot: Spot) -> bool:
@@ -98,13 +140,18 @@ def _replaces(new: Proposal, old: Proposal, spot: Spot) -> bool:
 def _proposal(sentence: Sentence, spot: Spot, people: People) -> Proposal | None:
     value = _phrase(sentence, spot.value)
     subject = _subject(sentence, spot, people)
-    if spot.chance < _LEAST_CHANCE or not subject or not _is_a_value(value, spot):
+    if (
+        spot.chance < _LEAST_CHANCE
+        or not subject
+        or not _is_a_value(value, spot)
+        or _is_past(value, sentence)
+    ):
         return None
     value_type = _value_type(spot, value)
     attribute, kind = _attribute(sentence, spot, value, value_type)
     if not attribute:
         return None
-    begins = _chance(spot, "new") > _SURE_STATUS and value_type not in _TALLIES
+    begins = spot.chance_of("new") > _SURE_STATUS and value_type not in _TALLIES
     first, last = value.tokens[0], value.tokens[-1]
     return Proposal(
         turn=sentence.turn.id,
@@ -129,7 +176,7 @@ def _phrase(sentence: Sentence, span: Span | None) -> Phrase:
     start, end = inside[0], inside[-1] + 1
     while start and tokens[start - 1].tag == tokens[start].tag == "NNP" and tokens[start].text.istitle():
         start -= 1
-    while end < len(tokens) and tokens[end - 1].tag == tokens[end].tag == "NNP":
+    while end < len(tokens) and _belong_together(tokens[end - 1], tokens[end]):
         end += 1
     while (
         end > start and tokens[end - 1].tag in (".", "CC", "DT", "IN", "TO") and tokens[end - 1].word != "%"
@@ -138,7 +185,13 @@ def _phrase(sentence: Sentence, span: Span | None) -> Phrase:
     return Phrase.of(tokens[start:end])
 
 
+def _belong_together(token: Token, following: Token) -> bool:
+    return token.tag == following.tag == "NNP" or (token.date is not None and token.date is following.date)
+
+
 def _subject(sentence: Sentence, spot: Spot, people: People) -> str | None:
+    if doer := _doer(sentence, spot, people):
+        return doer
     if spot.subject is None:
         return sentence.speaker
     phrase = _phrase(sentence, spot.subject)
@@ -150,10 +203,32 @@ def _subject(sentence: Sentence, spot: Spot, people: People) -> str | None:
     return who.name if who and who.kind != "thing" else None
 
 
+def _doer(sentence: Sentence, spot: Spot, people: People) -> str | None:
+    """The subject of the value's clause, where the spotter has looked for one in some other clause."""
+    first = _phrase(sentence, spot.value).tokens[:1]
+    clause = next((each for each in sentence.clauses if first and first[0] in each.rest), None)
+    if not clause or not clause.source.subject or clause.source.relative:
+        return None
+    own = [*clause.source.subject.tokens, *clause.tokens]
+    if spot.subject and any(spot.subject[0] <= token.start < spot.subject[1] for token in own):
+        return None
+    if not spot.subject and (spot.slot not in _ANYONES or any(t.word in FIRST_PERSON for t in own)):
+        return None
+    who = people.resolve(clause.source.subject)
+    return who.name if who and who.is_person else None
+
+
 def _is_a_value(value: Phrase, spot: Spot) -> bool:
     if not value or all(token.tag in ("PRP", "DT", ".") for token in value.tokens):
         return False
     return spot.slot not in _MEASURE_TYPES or bool(find_measures(value.tokens))
+
+
+def _is_past(value: Phrase, sentence: Sentence) -> bool:
+    """A day that has gone by is when something happened, not a deadline or a regular day."""
+    date = value.tokens[0].date if value.is_date else None
+    is_weekday = WEEKDAYS.intersection(map(singular, value.words))
+    return bool(date and date.anchor.end and date.anchor.end < sentence.said.date() and not is_weekday)
 
 
 def _value_type(spot: Spot, value: Phrase) -> str:
@@ -181,68 +256,8 @@ def _attribute(sentence: Sentence, spot: Spot, value: Phrase, value_type: str) -
         return "", "state"
     if spot.slot == "dose":
         return f"takes {label}", "state"
+    if label.lower() in relations.ONE_AT_A_TIME:
+        return label.lower(), "state"
     relation = match_relation(label)
     is_common = relation and relation.kind == "state" and value_type == "name"
     return relation.name if relation and is_common else label and qualified(label, value_type), "state"
-
-
-def reconciled(ruled: Sequence[Claim], spotted: Sequence[Claim]) -> list[Claim]:
-    """One claim for each value. The rules word an open slot better; the spotter knows better which common
-    slot is meant."""
-    claims = list(ruled)
-    for claim in spotted:
-        rivals = [each for each in claims if each.kind in ("state", "set") and _share_a_value(each, claim)]
-        agreeing = [each for each in rivals if _agree(each, claim)]
-        if agreeing:
-            claims[claims.index(agreeing[0])] = _completed(agreeing[0], claim)
-        else:
-            claims = [each for each in claims if each not in rivals or _stands_beside(each, claim)]
-            claims.append(claim)
-    return claims
-
-
-def _share_a_value(ruled: Claim, spotted: Claim) -> bool:
-    one, other = stems(ruled.value), stems(spotted.value)
-    is_former = ruled.effect == "ends" and bool(one & stems(spotted.previous or ""))
-    is_dose = ruled.attribute == relations.TAKES.name and spotted.attribute == f"takes {ruled.value}"
-    is_vague_end = not one and (ruled.attribute, ruled.effect) == (spotted.attribute, spotted.effect)
-    return bool(one & other) or is_former or is_dose or is_vague_end
-
-
-def _agree(ruled: Claim, spotted: Claim) -> bool:
-    if (ruled.effect in ("ends", "denies")) != (spotted.effect == "ends") or not ruled.value:
-        return ruled.effect == "denies"
-    if stems(ruled.value) < stems(spotted.value) and spotted.value_type != "text":
-        return ruled.attribute != spotted.attribute and spotted.attribute.startswith(ruled.attribute)
-    if ruled.attribute == spotted.attribute:
-        return True
-    if spotted.attribute in relations.RELATIONS:
-        return spotted.kind == "set"
-    if spotted.attribute in relations.ONE_AT_A_TIME:
-        return ruled.kind == "state" and stems(spotted.attribute) <= stems(ruled.attribute)
-    return ruled.kind == "state"
-
-
-def _completed(ruled: Claim, spotted: Claim) -> Claim:
-    if ruled.effect == "holds" and spotted.effect == "begins" and (spotted.previous or spotted.dated):
-        timing = ruled if ruled.dated else spotted
-        ruled = replace(
-            ruled, effect="begins", when=timing.when, precision=timing.precision, dated=timing.dated
-        )
-    return ruled if ruled.previous or ruled.effect != "begins" else replace(ruled, previous=spotted.previous)
-
-
-def _stands_beside(ruled: Claim, spotted: Claim) -> bool:
-    """ "My wife Ann" is a role as well as a marriage, and two clauses may name one place for two ends."""
-    if ruled.attribute in (relations.ROLE.name, *relations.PREFERENCES):
-        return True
-    is_common = ruled.attribute in relations.RELATIONS and ruled.kind == "state" and ruled.value_type != "age"
-    return is_common and ruled.attribute != spotted.attribute and spotted.attribute not in relations.RELATIONS
-
-
-def is_doubted(claim: Claim, sentence: Sentence, spots: Sequence[Spot]) -> bool:
-    """Whether the spotter is sure that what the rules took for true is a wish, a plan or a rumour."""
-    if claim.kind not in ("state", "set") or claim.effect not in ("holds", "begins"):
-        return False
-    same = [spot for spot in spots if stems(sentence.text[slice(*spot.value)]) & stems(claim.value)]
-    return bool(same) and all(spot.chance > _LEAST_CHANCE and _chance(spot, "no") > _VETO for spot in same)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from memcli.extract import agreement, relations
 from memcli.extract.agreement import said, stems
 from memcli.extract.clauses import Clause
-from memcli.extract.english import word_set
+from memcli.extract.english import AUXILIARIES, FIRST_PERSON, word_set
 from memcli.extract.normalise import normalised, spelt_date
 from memcli.extract.proposal import RULES, SPOTTER, Proposal, Reason, Rejection
 from memcli.extract.reading import Sentence
@@ -163,7 +163,7 @@ def _disagreement(
     if _is_bare_correction(fact):
         return None
     if fact.proposer == SPOTTER:
-        return _plain_disagreement(fact, clause, sentence.speaker) if clause else None
+        return _plain_disagreement(fact, clause, sentence) if clause else None
     if clause is None:
         jotted = in_passing or stems(fact.attribute) <= said(sentence.tokens)
         return None if jotted and "?" not in sentence.words else "mood"
@@ -178,14 +178,25 @@ def _disagreement(
     return None if agreement.relation_agrees(fact, clause) else "value"
 
 
-def _plain_disagreement(fact: Proposal, clause: Clause, speaker: str) -> Reason | None:
+def _plain_disagreement(fact: Proposal, clause: Clause, sentence: Sentence) -> Reason | None:
     """The spotter reads wording that the grammar misreads, so only what the grammar is sure of counts."""
     if clause.mood == "supposed":
+        return "mood"
+    is_asked = clause.mood == "asked" or (sentence.clauses[0].mood == "asked" and not clause.lead)
+    if is_asked and "?" in sentence.words and not _is_presupposed(fact, clause, sentence):
         return "mood"
     words = said(clause.rest[:4])
     if clause.negated and fact.effect != "ends" and stems(fact.value) <= words and not fact.previous:
         return None if clause.words & {"my", "our"} or listed_verb(clause.verb) == "stop" else "polarity"
     return None
+
+
+def _is_presupposed(fact: Proposal, clause: Clause, sentence: Sentence) -> bool:
+    """ "Is my Yaris due a service?" takes the car for granted; "Has Jo moved to Leeds?" does not."""
+    asks_whether = sentence.tokens[0].word in AUXILIARIES and not clause.opener
+    if asks_whether and fact.effect != "holds" and not clause.words & {"now", "new"}:
+        return False
+    return fact.subject != sentence.speaker or bool(sentence.words & FIRST_PERSON - {"me"})
 
 
 def _is_bare_correction(fact: Proposal) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memcli.extract.proposal import SPOTTER
 from memcli.records import Claim
 
 _SWITCH = re.compile(r"\b(switch|swap|chang|migrat|(up|down)grad|transferr|replac|trad(ed|ing)|instead)")
@@ -15,6 +16,7 @@ _STILL = re.compile(r"\bstill(\W+\w+){0,4}\W*$")
 _ALSO = re.compile(r"\b(\w+ also|(my|our|his|her|their|a) (other|second)|another)(\W+\w+){0,4}\W*$")
 _AS_WELL = re.compile(r"^[^,;]{0,30}\b(as well|on the side)\b")
 _LONG_AGO = re.compile(r"\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")
+_OWN_VOICE = re.compile(r"\b(i|ive|im|we|my|our|no more|no longer|any ?more)\b")
 _AGAIN = re.compile(r"\b(again|another|(second|third) time)\b")
 _LATELY = re.compile(r"\b(just|recently|finally)\b")
 _MILESTONE = re.compile(
@@ -51,6 +53,12 @@ def says_again(claim: Claim) -> bool:
 
 def says_long_ago(claim: Claim) -> bool:
     return _LONG_AGO.search(claim.quote.casefold()) is not None
+
+
+def tells_of_an_ending(claim: Claim) -> bool:
+    """Whether it is news that something never heard of is over. The spotter's word alone is too little."""
+    is_plain = claim.proposer != SPOTTER or _OWN_VOICE.search(claim.quote.casefold()) is not None
+    return is_plain and not says_long_ago(claim)
 
 
 def tells_of_milestone(claim: Claim) -> bool:

@@ -53,7 +53,9 @@ _PEOPLE = (
     )
 )
 _PETS = frozenset("pet cat kitten dog puppy pup rabbit hamster parrot horse pony tortoise".split())
-_TITLES = frozenset("mr mrs ms miss mx dr prof sir dame rev aunt auntie uncle coach".split())
+_TITLES = frozenset(
+    "mr mrs ms miss mx dr prof sir dame rev aunt auntie uncle coach herr frau madame señor señora".split()
+)
 # Words that say what sort of body or undertaking something is, and that people leave off its name.
 _DESIGNATORS = frozenset(
     "inc ltd llc llp plc gmbh ag corp corporation co company group holdings ventures capital partners labs "

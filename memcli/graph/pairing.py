@@ -168,6 +168,8 @@ def _serve_different_ends(earlier: Statement, later: Statement) -> bool:
 
 
 def _likeness_needed(a: Statement, b: Statement, same_attribute: bool) -> float | None:
+    if same_attribute and a.claim.attribute in ONE_AT_A_TIME and not (a.measured or b.measured):
+        return 0.0
     if a.family != b.family:
         worded = not a.measured and not b.measured and "text" in (a.claim.value_type, b.claim.value_type)
         return _SAME_TOPIC if same_attribute and worded and a.topic else None

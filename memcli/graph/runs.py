@@ -179,7 +179,7 @@ class Walk:
         if not ending and over:
             over[-1].closers.append(statement)
         elif not ending:
-            recent = statement.claim.dated or not cues.says_long_ago(statement.claim)
+            recent = statement.claim.dated or cues.tells_of_an_ending(statement.claim)
             run = Run([statement], "ended", closers=[statement], stopped=recent)
             self.runs.append(run)
             for successor in live:

@@ -27,6 +27,7 @@ _WRAPPER = re.compile(
 )
 _TRAILING_COMMA = re.compile(r",\s*[\]}]")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\\]{1,100}")')
+_KEY_AFTER_BRACKET = re.compile(r'\]\s{0,100},\s{0,100}"[^"\\]{1,100}"\s{0,8}:')
 _CONVERSATION_KEYS = frozenset({"mapping", "chat_messages", "chat", "messages", "conversations"})
 _MOST_MENDS = 50
 _LONGEST_TOKEN = 16
@@ -88,7 +89,7 @@ def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
         wrapped = first == "{" and buffer.skip(_WRAPPER)
         if wrapped or first == "[":
             arrays += 1
-            for element in _elements(buffer, arrays):
+            for element in _elements(buffer, arrays, wrapped):
                 yield element
                 if isinstance(element, Broken) and element.fatal:
                     return
@@ -104,10 +105,10 @@ def json_values(chunks: Iterator[str]) -> Iterator[Value | Broken]:
             buffer.skip_past(_NEXT_RECORD)
 
 
-def _elements(buffer: _Buffer, array: int) -> Iterator[Value | Broken]:
+def _elements(buffer: _Buffer, array: int, wrapped: bool) -> Iterator[Value | Broken]:
     buffer.advance(1)
     earlier: object = None
-    while buffer.peek() != "]":
+    while buffer.peek() != "]" or (not wrapped and buffer.closes_too_early()):
         item = buffer.value(array)
         if isinstance(item, Broken):
             following = _next_element(buffer, array, earlier)
@@ -163,6 +164,10 @@ class _Buffer:
         if match:
             self._move_to(match.end())
         return match is not None
+
+    def closes_too_early(self) -> bool:
+        """Whether a key follows the bracket, which then lies inside a damaged element."""
+        return _KEY_AFTER_BRACKET.match(self._text, self._position) is not None
 
     def first_key(self) -> str:
         match = _FIRST_KEY.match(self._text, self._position)

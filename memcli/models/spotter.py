@@ -51,6 +51,9 @@ class Spot:
     """That a value of this slot begins there."""
     statuses: dict[Status, float]
 
+    def chance_of(self, *statuses: Status) -> float:
+        return sum(self.statuses.get(status, 0.0) for status in statuses)
+
 
 @dataclass(frozen=True, slots=True)
 class Words:

@@ -29,7 +29,7 @@ _FENCE = re.compile(r"^ {0,3}(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)$", re.MULTILINE)
 
 def write_conversation(conversation: Conversation, existing: str | None = None) -> str:
     """The file's text. What the user added above the first turn of `existing` is kept."""
-    fields = _fields(conversation) | {_LAST_TURN: _last_turn(conversation, existing or "")}
+    fields = {**_fields(conversation), _LAST_TURN: _last_turn(conversation, existing or "")}
     if existing is None:
         opening = header.fenced(header.dump(fields)) + "\n"
     else:

@@ -24,7 +24,7 @@ STATED = {
     "I've gone vegan.": "me | eats | vegan (begins)",
     "I'm allergic to penicillin and shellfish.": "me | is allergic to | shellfish",
     "I can't stand cilantro, but I love jazz.": "me | dislikes | cilantro",
-    "We adopted a beagle named Biscuit on Sunday.": "me | has pet | Biscuit",
+    "We adopted a beagle named Biscuit on Sunday.": "me | has pet | Biscuit (begins)",
     "I no longer work for Siemens.": "me | works at | Siemens (ends)",
     "i got laid off from zendesk in jan": "me | works at | Zendesk (ends)",
     "I quit smoking three weeks ago.": "me | practises | smoking (ends)",

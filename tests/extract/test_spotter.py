@@ -36,7 +36,7 @@ def test_what_is_not_so_is_no_state(read, sentence):
 
 
 def test_a_spotted_claim_names_its_proposer_and_quotes_its_sentence(read):
-    sentence = "First week at Brindle Labs done and I'm shattered."
+    sentence = "The Octavia went to the scrapyard on Friday."
     claims = read(f"Hello. {sentence}").claims
     assert [(claim.proposer, claim.quote) for claim in claims if claim.kind == "state"] == [
         ("spotter", sentence)

@@ -15,8 +15,8 @@ from memcli.cache import vault_cache_dir
 
 TOWNS = ("Perth", "Leeds", "Ghent", "Porto")
 # The rules read one fact out of this sentence; the stub finds a second.
-BEES = "My neighbour Gwen keeps bees, and honey pays for the Fenwick allotment."
-SECOND = ("honey", "pays for", "the Fenwick allotment", "fact")
+BEES = "My neighbour Gwen keeps bees, and honey pays for the village hall."
+SECOND = ("honey", "pays for", "the village hall", "fact")
 
 
 @pytest.fixture
