@@ -14,6 +14,7 @@ from memcli.answer.quantities import Quantity, figure, find_quantities
 from memcli.answer.spans import read
 from memcli.answer.statements import Statement
 from memcli.answer.wording import bullets, dated, refusal
+from memcli.extract.english import FIRST_PERSON, word_set
 from memcli.records import Answer
 from memcli.terms import terms
 
@@ -22,6 +23,9 @@ _READ = 6
 _NAMED_MARGIN, _BARE_MARGIN = -4.0, 2.0
 _SAME_SORT = 0.55
 _LEAST_COVERAGE = 0.4
+_ANY_SORT = word_set("things items pieces types kinds sorts events occasions activities places people")
+_LISTED = re.compile(r",? and |, ")
+_LONGEST_ITEM = 6
 
 
 def count(inquiry: Inquiry) -> Answer:
@@ -38,7 +42,9 @@ def count(inquiry: Inquiry) -> Answer:
             return refusal(inquiry)
         if adds_up and len({each.quantities[0].value for each in stated}) > 1:
             return sums.total(inquiry)
-        return _with_bare_number(lookup.from_spans(inquiry, stated))
+        answer = lookup.from_spans(inquiry, stated)
+        if answer.abstained or find_quantities(answer.value or ""):
+            return _with_bare_number(answer)
     found = occurrences(inquiry)
     return (
         _counted(inquiry, found)
@@ -54,7 +60,7 @@ def _is_borne_out(inquiry: Inquiry, statements: Sequence[Statement]) -> bool:
     said = frozenset[str]().union(*(inquiry.terms_around(each.passage) for each in statements))
     heard = said.union(*(inquiry.terms_around(each.passage, replies=True) for each in statements))
     for part, present in {"name": said, "owned": heard, "noun": heard, "sought": heard}.items():
-        words = [word for word in plan.words if word.part == part]
+        words = [word for word in plan.words if word.part == part and word.text not in _ANY_SORT]
         if words and inquiry.coverage(words, present) < _LEAST_COVERAGE:
             inquiry.steps.append(
                 f"nothing that was counted comes with: {', '.join(word.text for word in words)}"
@@ -80,8 +86,10 @@ def _counts_them(inquiry: Inquiry, number: Quantity) -> bool:
     sought = inquiry.plan.sought
     if not number.is_count or not number.nouns or not sought:
         return False
-    if number.counts(frozenset(terms(sought))):
+    if number.counts(frozenset(terms(sought)[-1:])):
         return True
+    if number.counts(frozenset(terms(sought))):  # Eleven tickets are not eleven ticket offices.
+        return len(number.nouns) > 1 or sought.split()[-1] in _ANY_SORT or " of " in sought
     if not (embedder := inquiry.models.embedder):
         return False
     wanted, named = embedder.embed([sought, " ".join(number.nouns)])
@@ -113,5 +121,10 @@ def _size(inquiry: Inquiry, occurrence: Occurrence) -> float:
     statement = occurrence.statement
     if number := next((each for each in statement.quantities if _counts_them(inquiry, each)), None):
         return number.value
-    is_listing = inquiry.models.reader and "'s" not in occurrence.label.replace("’", "'")
-    return len(re.split(r",? and |, ", occurrence.label)) if is_listing and " and " in occurrence.label else 1
+    label = occurrence.label.replace("’", "'")
+    items = [item.lower().split() for item in _LISTED.split(label)]
+    are_things = all(
+        len(item) <= _LONGEST_ITEM and FIRST_PERSON.isdisjoint(set(item) - {"my", "our"}) for item in items
+    )
+    is_listing = inquiry.models.reader and " and " in label and "'s" not in label and are_things
+    return len(items) if is_listing else 1

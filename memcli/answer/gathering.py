@@ -116,7 +116,9 @@ def _names_as_own(plan: Plan, statement: Statement) -> bool:
     places = statement.places_of(word for word in plan.words if word.text in plan.sought.split()[-1:])
     text = statement.text
     return any(
-        re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", text[:at]) or re.match(r"\w+,? [A-Z][a-z]", text[at:])
+        re.search(r"(?i)\b(?:my|our) (?:\w+ )?$", text[:at])
+        or re.match(r"\w+,? [A-Z][a-z]", text[at:])
+        or re.search(r"\b[A-Z][a-z]+ (?:\(|the )$", text[:at])
         for at in places
     )
 
@@ -138,8 +140,15 @@ def _labelled(inquiry: Inquiry, plan: Plan, scored: Sequence[tuple[Statement, fl
     return found
 
 
+def _have_other_names(one: Occurrence, other: Occurrence) -> bool:
+    first, second = one.key & one.names, other.key & other.names
+    return bool(first and second) and first.isdisjoint(second)
+
+
 def _is_same(plan: Plan, one: Occurrence, other: Occurrence) -> bool:
     first, second = one.statement, other.statement
+    if one.is_own and other.is_own and _have_other_names(one, other):
+        return False
     gaps = [days_outside(a.window, b.window) for a in first.event_dates for b in second.event_dates]
     dated_apart = bool(gaps) and min(gaps) > _SAME_OCCASION_DAYS
     told = [each.terms - FUNCTION_WORDS - frozenset(terms(plan.core)) for each in (first, second)]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from memcli.answer import slots
 from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry
+from memcli.answer.known import objection
 from memcli.answer.spans import read
 from memcli.answer.statements import Passage
 from memcli.answer.successors import successors, value_of
@@ -52,6 +53,7 @@ def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
     plan = inquiry.plan
     passages = inquiry.search(plan, _CONSIDERED)
     candidates = read(inquiry, plan, _worth_reading(plan, passages, count)) if passages else []
+    candidates = _without_objection(inquiry, candidates)
     if not candidates:
         return []
     best = candidates[0]
@@ -70,6 +72,19 @@ def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
         "open question": float(plan.kind == "list" or plan.expects in ("reason", "manner")),
     }
     return candidates if is_supported(inquiry, "span support", features) else []
+
+
+def _without_objection(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
+    """If the best is known to be wrong, the next must differ from it, and please the reader."""
+    while candidates:
+        wrong = candidates[0]
+        # A later value does no harm where it leads to the slot's history.
+        day = None if slots.by_span(inquiry, wrong) else day_meant(inquiry)
+        if not (reason := objection(inquiry, wrong, day)):
+            break
+        inquiry.steps.append(f"“{wrong.text}” {reason}")
+        candidates = [each for each in candidates if each.margin > 0 and each.key.isdisjoint(wrong.key)]
+    return candidates
 
 
 def _lead_of_others(candidates: Sequence[Candidate]) -> float:

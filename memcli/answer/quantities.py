@@ -25,6 +25,9 @@ _PERCENT = re.compile(r" ?(?:%|per ?cent\b)")
 _FOLLOWING = re.compile(
     r"(?:[ -]of (?:the|my|our|her|his|their|those|these)\b|[ -]of\b)?((?:[ -]?[^\W\d][\w&'’]*){1,4})"
 )
+_AFTER_A_SUM = frozenset(
+    "k grand quid bucks lakh lakhs crore million net gross monthly weekly yearly plus per total".split()
+)
 _SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "INR": "₹"}
 
 
@@ -45,6 +48,12 @@ class Quantity:
     @property
     def is_money(self) -> bool:
         return self.unit.isupper()
+
+    @property
+    def may_be_money(self) -> bool:
+        """People leave the currency out, but "9 yrs" is no sum."""
+        is_sum = not self.nouns or self.nouns[0].lower() in _AFTER_A_SUM
+        return self.is_money or (is_sum and self.unit not in (TIME, CLOCK, PERCENT))
 
     @property
     def is_count(self) -> bool:

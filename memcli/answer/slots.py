@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry, is_among
+from memcli.answer.known import content, wordings
 from memcli.answer.values import Value
 from memcli.answer.wording import bullets, sentence
-from memcli.extract.relations import ONE_AT_A_TIME, RELATIONS
+from memcli.extract.relations import RELATIONS
 from memcli.graph import Fact
 from memcli.graph.views import STANDING, UNTRUE
 from memcli.recall.kinds import Expected
 from memcli.recall.plan import Plan
 from memcli.records import OWNER, USER, Answer, ClaimKind, Hit, Period
-from memcli.terms import FUNCTION_WORDS, terms
 
 _NUMERIC = ("money", "count", "quantity", "duration", "frequency", "percent", "age", "number")
 _VALUE_TYPES: dict[Expected, tuple[str, ...]] = {
@@ -44,7 +44,7 @@ def by_span(inquiry: Inquiry, candidate: Candidate) -> list[Value]:
     """The history of the slot of which the reader's span is one value, if it has had others."""
     hit = candidate.statement.hit
     for fact in inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else ():
-        for value in map(_content, (fact.value, fact.previous or "")):
+        for value in map(content, (fact.value, fact.previous or "")):
             is_its_value = value and candidate.key and (value <= candidate.key or candidate.key <= value)
             is_anothers = (
                 inquiry.plan.is_about_oneself and fact.entity != OWNER and inquiry.plan.subject == USER
@@ -60,7 +60,7 @@ def begins_what_is_asked(inquiry: Inquiry, plan: Plan, hit: Hit) -> bool:
     did I move?" means house, and not a bank account."""
     facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph and plan.words else []
     return any(
-        all(is_among(word, _content(" ".join(_wordings(fact)))) for word in plan.words)
+        all(is_among(word, content(" ".join(wordings(fact.attribute)))) for word in plan.words)
         for fact in facts
         if fact.changed and fact.attribute in RELATIONS and fact.quote == hit.text
         if (fact.entity == OWNER) == (plan.subject == USER)
@@ -107,30 +107,21 @@ def _is_named(inquiry: Inquiry, fact: Fact) -> bool:
     if plan.expects in _VALUE_TYPES and fact.value_type not in _VALUE_TYPES[plan.expects]:
         return False
     aliases = (alias for entity in plan.entities if entity.key == fact.entity for alias in entity.aliases)
-    named = _content(" ".join([fact.subject, *aliases, *_wordings(fact)]))
+    named = content(" ".join([fact.subject, *aliases, *wordings(fact.attribute)]))
     return (
         all(is_among(word, named) for word in plan.words)
         and _named_share(inquiry, fact) >= _LEAST_NAMED
-        and not _content(fact.value) <= _content(plan.core)
+        and not content(fact.value) <= content(plan.core)
     )
-
-
-def _wordings(fact: Fact) -> list[str]:
-    relation = RELATIONS.get(fact.attribute)
-    synonyms = relation.synonyms if relation else ONE_AT_A_TIME.get(fact.attribute, "")
-    return [fact.attribute, *synonyms.split(",")]
 
 
 def _named_share(inquiry: Inquiry, fact: Fact) -> float:
     """How much of the slot's name, in its closest wording, the question uses."""
-    asked = _content(inquiry.plan.core)
+    asked = content(inquiry.plan.core)
     return max(
-        (len(words & asked) / len(words) for words in map(_content, _wordings(fact)) if words), default=0
+        (len(words & asked) / len(words) for words in map(content, wordings(fact.attribute)) if words),
+        default=0,
     )
-
-
-def _content(text: str) -> frozenset[str]:
-    return frozenset(terms(text)) - FUNCTION_WORDS
 
 
 def _history(inquiry: Inquiry, fact: Fact) -> list[Value]:

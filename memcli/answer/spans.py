@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from memcli.answer.candidates import Candidate, propose
 from memcli.answer.inquiry import Inquiry
 from memcli.answer.periods import nearness
-from memcli.answer.quantities import CLOCK, PERCENT, TIME
+from memcli.answer.quantities import PERCENT, TIME
 from memcli.answer.scorer import Judgement, score
 from memcli.answer.statements import Passage, Statement
 from memcli.recall.kinds import Expected
@@ -66,7 +66,8 @@ def _is_admissible(plan: Plan, candidate: Candidate) -> bool:
         is_anothers |= statement.is_of_another_at(candidate.offset, terms(plan.core))
     is_pleasantry = candidate.offset < _GREETING_LENGTH and _PLEASANTRY.fullmatch(text)
     is_retracted = candidate.key & statement.retracted
-    return any(map(str.isalnum, text)) and not (is_anothers or is_pleasantry or is_retracted)
+    is_echo = plan.kind == "fact" and set(terms(text)) <= set(terms(plan.core)) and " or " not in plan.core
+    return any(map(str.isalnum, text)) and not (is_anothers or is_pleasantry or is_retracted or is_echo)
 
 
 def _of_passage(
@@ -194,7 +195,7 @@ def _fits(candidate: Candidate, expects: Expected) -> bool | None:
             re.search(r"(?i)since|(?:day|week|month|year)s", text)
         )
     if expects == "money":
-        return any(each.unit not in (TIME, CLOCK, PERCENT) for each in quantities)
+        return any(each.may_be_money for each in quantities)
     if expects == "percent":
         return any(each.unit == PERCENT for each in quantities)
     if expects == "number":

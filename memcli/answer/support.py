@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from memcli.answer.inquiry import Inquiry, is_among
+from memcli.answer.known import implied_terms
 from memcli.answer.scorer import Features, Judgement, score
 from memcli.answer.statements import Passage, Statement
 from memcli.recall.plan import Plan
@@ -71,10 +72,11 @@ def support_features(
 ) -> dict[str, float]:
     """How much of the question the best statement, its surroundings and the whole vault account for."""
     passage = statement.passage
-    near = passage.terms.union(terms(passage.before))
+    implied = implied_terms(inquiry, statement.hit)
+    near = passage.terms.union(terms(passage.before), implied)
     around = near | inquiry.terms_around(passage)
-    heard = inquiry.terms_around(passage, replies=True)
-    unknown = [word for word in plan.words if not inquiry.is_known(word)]
+    heard = inquiry.terms_around(passage, replies=True) | implied
+    unknown = [word for word in plan.words if not inquiry.is_known(word) and not is_among(word, implied)]
 
     def lacks(present: frozenset[str], *parts: Part) -> float:
         return float(any(word.part in parts and not is_among(word, present) for word in plan.words))
@@ -83,7 +85,7 @@ def support_features(
         "bias": 1.0,
         "relevance": inquiry.passage_relevance(plan, passage) / 10,
         "best relevance": max(inquiry.passage_relevance(plan, each) for each in passages) / 10,
-        "sentence coverage": inquiry.coverage(plan.words, statement.terms),
+        "sentence coverage": inquiry.coverage(plan.words, statement.terms | implied),
         "passage coverage": inquiry.coverage(plan.words, near),
         "conversation coverage": inquiry.coverage(plan.words, around),
         "name unknown": float(any(word.part == "name" for word in unknown)),

@@ -200,7 +200,8 @@ def _asks_after_an_area(plan: Plan) -> bool:
     """As "how has my health been?" does."""
     understood = frozenset(terms(f"{ABOUT_CHANGE} {' '.join(plan.spaces)}"))
     is_all = all(understood.issuperset(word.terms) for word in plan.words)
-    return bool(plan.spaces) and is_all and plan.expects == "manner"
+    asks_the_way = re.search(r"(?i)\bhow (?:do|can|should) (?:i|we)\b", plan.core)
+    return bool(plan.spaces) and is_all and plan.expects == "manner" and not asks_the_way
 
 
 def _words_in(
