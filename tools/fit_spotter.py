@@ -2,14 +2,13 @@
 
     python -m tools.fit_spotter [--epochs N] [--into FOLDER]
 
-This script alone needs torch. One sentence in 25 is held out, and the figures on those are printed.
+It needs torch. One sentence in 25 is held out, and the figures on those are printed.
 """
 
 from __future__ import annotations
 
 import argparse
 import random
-import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -40,9 +39,9 @@ from memcli.models.spotter import (
     read_words,
 )
 from memcli.models.store import DEFAULTS
-from tools.labelled import Example, Label, Span, read
+from tools.labelled import Example, Label, Span, is_held_out, read_all
 
-LAYERS, HEADS, WIDTH, BATCH, HELD_OUT = 3, 12, 384, 24, 25
+LAYERS, HEADS, WIDTH, BATCH = 3, 12, 384, 24
 LINEARS = {
     **{f"attention.self.{part}": (WIDTH, WIDTH) for part in ("query", "key", "value")},
     "attention.output.dense": (WIDTH, WIDTH),
@@ -242,17 +241,17 @@ def report(spotter: Spotter, examples: list[Example]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=7, help="0 only scores the fitted one")
     parser.add_argument("--into", type=Path, default=DATA)
     arguments = parser.parse_args()
     torch.manual_seed(0)
     embedder = Models.load(cache_dir()).embedder
-    examples = [each for path in sorted(Path(__file__).parent.glob("examples/*.txt")) for each in read(path)]
-    held_out = {each.text for each in examples if not zlib.crc32(each.text.encode()) % HELD_OUT}
-    shown = [each for each in examples if each.text not in held_out]
-    fit(embedder, shown, arguments.epochs, arguments.into)
+    examples = read_all()
+    held_out = list(filter(is_held_out, examples))
+    if arguments.epochs:
+        fit(embedder, [each for each in examples if not is_held_out(each)], arguments.epochs, arguments.into)
     print(f"{len(examples):,} sentences, {len(held_out)} held out")
-    report(Spotter(embedder, arguments.into), [each for each in examples if each.text in held_out])
+    report(Spotter(embedder, arguments.into), held_out)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import sys
+import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,6 +86,15 @@ def read(path: Path) -> list[Example]:
         except ValueError as error:
             print(f"{path}:{number}: {error}", file=sys.stderr)
     return examples
+
+
+def read_all() -> list[Example]:
+    return [each for path in sorted(Path(__file__).parent.glob("examples/*.txt")) for each in read(path)]
+
+
+def is_held_out(example: Example) -> bool:
+    """One sentence in 25 is fitted on by nothing."""
+    return not zlib.crc32(example.text.encode()) % 25
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memcli.extract import relations
 from memcli.extract.agreement import said, stems
 from memcli.extract.reading import Sentence
+from memcli.extract.wording import is_verb_phrase
 from memcli.records import Claim
 
 if TYPE_CHECKING:
@@ -62,8 +63,11 @@ def _agree(ruled: Claim, spotted: Claim) -> bool:
     if spotted.attribute in relations.RELATIONS:
         return spotted.kind == "set"
     if spotted.attribute in relations.ONE_AT_A_TIME:
-        return ruled.kind == "state" and stems(spotted.attribute) < stems(ruled.attribute)
-    return ruled.kind == "state"
+        is_narrower = stems(spotted.attribute) < stems(ruled.attribute) and not is_verb_phrase(
+            ruled.attribute
+        )
+        return ruled.kind == "state" and is_narrower
+    return ruled.kind == "state" and not stems(ruled.attribute) < stems(spotted.attribute)
 
 
 def _completed(ruled: Claim, spotted: Claim) -> Claim:

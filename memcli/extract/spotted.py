@@ -17,6 +17,7 @@ from memcli.extract.proposal import SPOTTER, Proposal
 from memcli.extract.reading import Sentence
 from memcli.extract.relations import Relation, match_relation
 from memcli.extract.rules.statement import attribute_words, qualified
+from memcli.extract.senses import listed_verb
 from memcli.extract.tokens import Token
 from memcli.records import ClaimKind, Effect
 from memcli.sentences import Span
@@ -61,9 +62,15 @@ _MEASURE_TYPES = {
     "dose": "quantity",
 }
 _ANYONES = word_set("home employer job school course diet weight")
+_UNLIKE = word_set("money duration percent date time weekday name count")
 _TALLIES = ("count", "number", "duration", "age")
+_OF_CHANGE = word_set("now since new longer anymore more instead finally days officially lately again")
+_CHANGING = ("move", "join", "start", "become", "acquire", "change", "stop")
+_FIGURATIVE = word_set("basically practically virtually")
+_UNANNOUNCED = 0.8
+_LONGEST_LABEL = 5
 _JOINING = word_set("and or , & / the a at in on also plus")
-_LEAST_CHANCE, _LEAST_OF_A_PAIR, _SURE_STATUS = 0.7, 0.5, 0.6
+_LEAST_CHANCE, _LEAST_OF_A_PAIR, _SURE_STATUS = 0.55, 0.25, 0.6
 
 
 def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list[Proposal]:
@@ -71,6 +78,7 @@ def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list
     seen = [
         (spot, fact) for spot in _as_swaps(sentence, spots) if (fact := _proposal(sentence, spot, people))
     ]
+    seen = [(spot, fact) for spot, fact in seen if _is_credible(sentence, spot)]
     holding = _one_a_slot([fact for spot, fact in seen if spot.chance_of("is", "new") > _SURE_STATUS])
     for spot, fact in seen:
         if spot.chance_of("end", "was") <= _SURE_STATUS:
@@ -84,6 +92,16 @@ def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list
     return holding
 
 
+def _is_credible(sentence: Sentence, spot: Spot) -> bool:
+    """A change is news, and takes more belief where no date or word of the sentence announces one."""
+    if spot.status not in ("new", "end") or sentence.words & _OF_CHANGE:
+        return True
+    is_announced = any(token.date for token in sentence.tokens) or any(
+        listed_verb(clause.verb) in _CHANGING for clause in sentence.clauses
+    )
+    return is_announced or spot.chance * spot.chance_of(spot.status, "is") > _UNANNOUNCED
+
+
 def _one_a_slot(facts: Sequence[Proposal]) -> list[Proposal]:
     """In "our office is in Soho, London", the first says most."""
     kept: dict[tuple[str, str, str], Proposal] = {}
@@ -94,6 +112,7 @@ def _one_a_slot(facts: Sequence[Proposal]) -> list[Proposal]:
 
 def _as_swaps(sentence: Sentence, spots: Sequence[Spot]) -> list[Spot]:
     """Of two values in a slot that changed, one holds and one is over, however each looks alone."""
+    spots = [part for spot in spots for part in _split_at_for(sentence, spot)]
     settled = list(spots)
     for (n, one), (m, other) in combinations(enumerate(spots), 2):
         if _may_be_a_swap(sentence, one, other):
@@ -104,6 +123,15 @@ def _as_swaps(sentence: Sentence, spots: Sequence[Spot]) -> list[Spot]:
             settled[old] = replace(spots[old], status="end", statuses={"end": 1.0}, chance=chance)
             settled[new] = replace(spots[new], status="new", statuses={"new": 1.0}, chance=chance)
     return settled
+
+
+def _split_at_for(sentence: Sentence, spot: Spot) -> list[Spot]:
+    """ "Swapped X for Y" may have been taken for one long name."""
+    old, _, new = sentence.text[slice(*spot.value)].partition(" for ")
+    if not new or spot.status != "end" or spot.slot in ("other", "member", "habit", "medicine"):
+        return [spot]
+    start, end = spot.value
+    return [replace(spot, value=(start, start + len(old))), replace(spot, value=(end - len(new), end))]
 
 
 def _may_be_a_swap(sentence: Sentence, one: Spot, other: Spot) -> bool:
@@ -130,6 +158,7 @@ def _replaces(new: Proposal, old: Proposal, spot: Spot) -> bool:
         or new.effect == "ends"
         or new.subject != old.subject
         or stems(new.value) == stems(old.value)
+        or (new.value_type != old.value_type and {new.value_type, old.value_type} <= _UNLIKE)
     ):
         return False
     if new.kind == "set":
@@ -146,6 +175,8 @@ def _proposal(sentence: Sentence, spot: Spot, people: People) -> Proposal | None
         or not _is_a_value(value, spot)
         or _is_past(value, sentence)
     ):
+        return None
+    if sentence.words & _FIGURATIVE and not value.has_name and spot.slot in _RELATIONS:
         return None
     value_type = _value_type(spot, value)
     attribute, kind = _attribute(sentence, spot, value, value_type)
@@ -252,7 +283,8 @@ def _attribute(sentence: Sentence, spot: Spot, value: Phrase, value_type: str) -
         return _ATTRIBUTES.get(spot.slot, spot.slot), "state"
     tokens = _phrase(sentence, spot.label).tokens
     label = attribute_words([each for each in tokens if each.word not in ARTICLES | OWN])
-    if not stems(label) - stems(value.text) and value_type != "count":
+    is_garbled = len(tokens) > _LONGEST_LABEL or any(token.tag in ("PRP", ".") for token in tokens)
+    if is_garbled or (not stems(label) - stems(value.text) and value_type != "count"):
         return "", "state"
     if spot.slot == "dose":
         return f"takes {label}", "state"

@@ -12,7 +12,7 @@ _SINCE = re.compile(r"\b(since|as of|starting|effective)\b|^from\b")
 _NOW = re.compile(r"(\w+) now\b(?! that)")
 # Before "now", these make it mean "at the moment" or "so far".
 _NOT_A_TURN = frozenset("right for by until till just while time year years month months weeks days".split())
-_STILL = re.compile(r"\bstill(\W+\w+){0,4}\W*$")
+_STILL = re.compile(r"\b(still|remains?|continues?)(\W+\w+){0,4}\W*$")
 _ALSO = re.compile(r"\b(\w+ also|(my|our|his|her|their|a) (other|second)|another)(\W+\w+){0,4}\W*$")
 _AS_WELL = re.compile(r"^[^,;]{0,30}\b(as well|on the side)\b")
 _LONG_AGO = re.compile(r"\b(used to|years ago|formerly|previously|when (i|we|he|she|they) (was|were))\b")

@@ -244,6 +244,8 @@ def _displaces(statement: Statement, old: Run) -> bool:
 def _is_news(statement: Statement, old: Run) -> bool:
     """Whether the day of a statement can stand for the day of the change. It cannot if the old value is known
     only from looking back: "I moved to Leeds in 2015 … I live in York"."""
+    if cues.says_still(statement.claim) and not statement.measured:
+        return False
     return statement.claim.dated or any(
         (statement.claim.when - earlier.order[0]).days <= _DAYS_OF_NEWS
         or earlier.claim.said.date() < statement.claim.said.date()

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from memcli.models.embedder import Embedder
 from memcli.models.encoder import Floats, in_parallel, open_session
+from memcli.models.lexicon import Lexicon, cues
 from memcli.sentences import Span
 
 Status = Literal["is", "new", "end", "was", "no"]
@@ -34,9 +35,11 @@ WIDTHS = (1, len(SLOTS), len(STATUSES), POINTERS * POINTER_WIDTH, POINTERS * POI
 SHAPES = 3
 DATA = Path(__file__).parent / "data"
 
-_WORD = re.compile(r"[^\W_]+|\S")
+WORD = re.compile(r"[^\W_]+|\S")
 _LONGEST_SPAN = 9
 _LEAST_CHANCE = 0.2
+# Weights for the network's and the lexicon's log-odds, and a bias, by regression on the held-out sentences.
+_BLEND, _OPEN_BLEND = (0.71, 0.36, 0.85), (0.86, 0.17, -0.63)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +74,7 @@ def read_words(embedder: Embedder, text: str) -> Words:
     states = embedder.states(text)
     shapes = np.zeros(len(states), np.int64)
     spans, tokens, token = [(0, 0)], [0], 1
-    for match in _WORD.finditer(text):
+    for match in WORD.finditer(text):
         word = match.group()
         pieces = embedder.pieces_in(word)
         if token + pieces >= len(states):
@@ -87,6 +90,7 @@ class Spotter:
     def __init__(self, embedder: Embedder, folder: Path = DATA) -> None:
         self._embedder = embedder
         self._session, self._shapes, self._nearness = _network(folder)
+        self._lexicon = _lexicon()
 
     def spot(self, sentences: Sequence[str]) -> list[list[Spot]]:
         return in_parallel(self._spot, sentences)
@@ -99,7 +103,16 @@ class Spotter:
         for spot in sorted(self._decode(words, scores), key=lambda spot: -spot.chance):
             if not any(spot.value[0] < other.value[1] and other.value[0] < spot.value[1] for other in spots):
                 spots.append(spot)
-        return sorted(spots, key=lambda spot: spot.value)
+        spots = _joined(sentence, sorted(spots, key=lambda spot: spot.value))
+        return [self._weighed(sentence, words, spot) for spot in spots]
+
+    def _weighed(self, sentence: str, words: Words, spot: Spot) -> Spot:
+        inside = [n for n, span in enumerate(words.spans[1:]) if spot.value[0] <= span[0] < spot.value[1]]
+        found = cues([sentence[start:end] for start, end in words.spans[1:]], inside[0], inside[-1])
+        chances = np.clip([spot.chance, self._lexicon.chances(found)[SLOTS.index(spot.slot)]], 1e-4, 0.995)
+        *weights, bias = _OPEN_BLEND if spot.slot == "other" else _BLEND
+        odds = np.log(chances / (1 - chances)) @ weights + bias
+        return replace(spot, chance=float(1 / (1 + np.exp(-odds))))
 
     def _decode(self, words: Words, scores: Floats) -> Iterator[Spot]:
         opens, slots, statuses, queries, keys = np.split(scores, np.cumsum(WIDTHS)[:-1], axis=1)
@@ -123,6 +136,21 @@ class Spotter:
             )
 
 
+def _joined(sentence: str, spots: Sequence[Spot]) -> list[Spot]:
+    """Each word of "art history" may be taken to open a value."""
+    joined: list[Spot] = []
+    for spot in spots:
+        last = joined[-1] if joined else None
+        touches = last and sentence[last.value[1] : spot.value[0]] == " "
+        if last and touches and (last.slot, last.status) == (spot.slot, spot.status) and spot.slot != "other":
+            joined[-1] = replace(
+                max(last, spot, key=lambda s: s.chance), value=(last.value[0], spot.value[1])
+            )
+        else:
+            joined.append(spot)
+    return joined
+
+
 def _best_span(words: Words, firsts: Floats, lasts: Floats, *, optional: bool = False) -> Span | None:
     pairs = firsts[1:, None] + lasts[None, 1:]
     lengths = np.arange(len(pairs))[None] - np.arange(len(pairs))[:, None]
@@ -136,6 +164,11 @@ def _best_span(words: Words, firsts: Floats, lasts: Floats, *, optional: bool = 
 def _softmax(scores: Floats) -> Floats:
     odds: Floats = np.exp(scores - scores.max())
     return odds / np.float32(odds.sum())
+
+
+@cache
+def _lexicon() -> Lexicon:
+    return Lexicon(DATA / "lexicon.npz")
 
 
 @cache
