@@ -98,6 +98,8 @@ def _is_real(plan: Plan, statement: Statement) -> bool:
         return True
     if not plan.asks_of_the_past and _names_as_own(plan, statement):
         return True
+    if _speaks_of_all(plan, statement):
+        return False
     if statement.only_supposes(plan.words) or statement.denies(plan.words):
         return False
     if (
@@ -109,6 +111,15 @@ def _is_real(plan: Plan, statement: Statement) -> bool:
     starts = [phrase.anchor.start for phrase in statement.event_dates if phrase.anchor.start]
     is_ahead = bool(starts) and min(starts) > statement.said
     return not is_ahead and (not plan.asks_of_the_past or statement.tells_of_the_past)
+
+
+def _speaks_of_all(plan: Plan, statement: Statement) -> bool:
+    """ "Both dogs" and "my share of colds" add none to those told of one by one."""
+    sought = re.escape(plan.sought.rpartition(" ")[2])
+    return bool(
+        sought
+        and re.search(rf"(?i)\b(?:both|all|share of)(?: of)?(?: my| our| the)? {sought}\b", statement.text)
+    )
 
 
 def _names_as_own(plan: Plan, statement: Statement) -> bool:

@@ -60,7 +60,7 @@ class Surroundings:
         return [
             Retraction(support.start, fact.value)
             for fact in facts
-            if fact.status in UNTRUE
+            if fact.status in UNTRUE and not fact.disputed
             for support in fact.supports
             if (support.conversation, support.turn) == (hit.conversation, hit.turn)
         ]

@@ -61,13 +61,15 @@ def _agree(ruled: Claim, spotted: Claim) -> bool:
     if ruled.attribute == spotted.attribute:
         return True
     if spotted.attribute in relations.RELATIONS:
-        return spotted.kind == "set"
+        return spotted.kind == "set" or (ruled.kind == "state" and ruled.attribute in relations.RELATIONS)
     if spotted.attribute in relations.ONE_AT_A_TIME:
         is_narrower = stems(spotted.attribute) < stems(ruled.attribute) and not is_verb_phrase(
             ruled.attribute
         )
-        return ruled.kind == "state" and is_narrower
-    return ruled.kind == "state" and not stems(ruled.attribute) < stems(spotted.attribute)
+        is_synonym = ruled.attribute in relations.ONE_AT_A_TIME[spotted.attribute].split(", ")
+        return ruled.kind == "state" and is_narrower and not is_synonym
+    is_cut_short = ruled.subject == spotted.subject and stems(ruled.attribute) < stems(spotted.attribute)
+    return ruled.kind == "state" and not is_cut_short
 
 
 def _completed(ruled: Claim, spotted: Claim) -> Claim:
