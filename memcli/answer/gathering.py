@@ -162,6 +162,13 @@ def _is_same(plan: Plan, one: Occurrence, other: Occurrence) -> bool:
         return False
     gaps = [days_outside(a.window, b.window) for a in first.event_dates for b in second.event_dates]
     dated_apart = bool(gaps) and min(gaps) > _SAME_OCCASION_DAYS
+    if (
+        dated_apart
+        and one.names - other.names
+        and other.names - one.names
+        and "counts things" not in plan.traits
+    ):
+        return False
     told = [each.terms - FUNCTION_WORDS - frozenset(terms(plan.core)) for each in (first, second)]
     if len(told[0] & told[1]) > max(_RETOLD * min(map(len, told)), 3):
         return True

@@ -34,8 +34,8 @@ def find_appositions(tokens: Sequence[Token], senses: Senses) -> Iterator[Apposi
             if is_creature(before, sense) or (before.is_own and tokens[start - 1].word in _LINKS[:3]):
                 yield Apposition(name, before, sense)
                 continue
-        if _ends_in_noun(after):
-            yield Apposition(name, after, _sense_of(after, name, senses))
+        if _ends_in_noun(after) and (sense := _sense_of(after, name, senses)) != "talk":
+            yield Apposition(name, after, sense)
 
 
 def is_creature(role: Phrase, sense: str) -> bool:

@@ -75,6 +75,8 @@ class People:
         return Referent(self._sentence.speaker, "speaker")
 
     def subject(self, clause: Clause) -> Referent | None:
+        if clause.shares and clause.group[0].tag == "VBZ" and clause.source.subject.words in (["i"], ["we"]):
+            return None  # It goes on from a relative clause: "I use an app, which is free and works well".
         clause = clause.source
         subject = clause.subject
         if not subject:
@@ -84,6 +86,8 @@ class People:
             thing = self._announced_before(subject.tokens[0])
             return Referent(thing.text, "thing", thing) if thing else self._last_thing
         referent = self.resolve(subject)
+        if referent and referent.is_person and clause.relative and clause.opener == "which":
+            return None  # "A gift for my aunt, which cost £20."
         if referent and not referent.is_person:
             ours = subject.is_own or (referent.kind == "thing" and subject.first != "the")
             self._last_thing = referent if ours else None

@@ -58,7 +58,7 @@ def _agree(ruled: Claim, spotted: Claim) -> bool:
         return True  # The grammar knows better whose it is.
     if stems(ruled.value) < stems(spotted.value) and spotted.value_type != "text":
         return ruled.attribute != spotted.attribute and spotted.attribute.startswith(ruled.attribute)
-    if ruled.attribute == spotted.attribute:
+    if ruled.attribute == spotted.attribute or (ruled.previous and not spotted.previous):
         return True
     if spotted.attribute in relations.RELATIONS:
         return spotted.kind == "set" or (ruled.kind == "state" and ruled.attribute in relations.RELATIONS)

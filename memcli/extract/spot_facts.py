@@ -59,7 +59,6 @@ _MEASURE_TYPES = {
 }
 _ANYONES = word_set("home employer job school course diet weight")
 _TALLIES = ("count", "number", "duration", "age")
-_FIGURATIVE = word_set("basically practically virtually")
 _LONGEST_LABEL = 5
 _LEAST_CHANCE = 0.55
 SURE_CHANGE = 0.75
@@ -74,8 +73,6 @@ def proposal_of(sentence: Sentence, spot: Spot, people: People) -> Proposal | No
         or not _is_a_value(value, spot)
         or _is_past(value, sentence)
     ):
-        return None
-    if sentence.words & _FIGURATIVE and not value.has_name and spot.slot in SLOT_RELATIONS:
         return None
     value_type = type_of(spot, value)
     attribute, kind = _attribute(sentence, spot, value, value_type)

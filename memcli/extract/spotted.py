@@ -12,7 +12,7 @@ from memcli.extract.english import word_set
 from memcli.extract.people import People
 from memcli.extract.proposal import Proposal
 from memcli.extract.reading import Sentence
-from memcli.extract.senses import listed_verb
+from memcli.extract.spot_doubts import is_credible
 from memcli.extract.spot_facts import SLOT_RELATIONS, SURE_CHANGE, phrase_at, proposal_of, type_of
 from memcli.records import Effect
 
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from memcli.models.spotter import Spot
 
 _UNLIKE = word_set("money duration percent date time weekday name count")
-_OF_CHANGE = word_set("now since new longer anymore more instead finally days officially lately again")
-_CHANGING = ("move", "join", "start", "become", "acquire", "change", "stop")
-_UNANNOUNCED = 0.8
 _JOINING = word_set("and or , & / the a at in on also plus")
 _LEAST_OF_A_PAIR, _SURE_STATUS = 0.25, 0.6
 
@@ -32,7 +29,7 @@ def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list
     seen = [
         (spot, fact) for spot in _as_swaps(sentence, spots) if (fact := proposal_of(sentence, spot, people))
     ]
-    seen = [(spot, fact) for spot, fact in seen if _is_credible(sentence, spot)]
+    seen = [(spot, fact) for spot, fact in seen if is_credible(sentence, spot)]
     holding = _one_a_slot([fact for spot, fact in seen if spot.chance_of("is", "new") > _SURE_STATUS])
     for spot, fact in seen:
         if spot.chance_of("end", "was") <= _SURE_STATUS:
@@ -44,16 +41,6 @@ def proposals(sentence: Sentence, spots: Sequence[Spot], people: People) -> list
         elif spot.chance_of("end") > SURE_CHANGE:
             holding.append(replace(fact, effect="ends"))
     return holding
-
-
-def _is_credible(sentence: Sentence, spot: Spot) -> bool:
-    """A change is news, and takes more belief where no date or word of the sentence announces one."""
-    if spot.status not in ("new", "end") or sentence.words & _OF_CHANGE:
-        return True
-    is_announced = any(token.date for token in sentence.tokens) or any(
-        listed_verb(clause.verb) in _CHANGING for clause in sentence.clauses
-    )
-    return is_announced or spot.chance * spot.chance_of(spot.status, "is") > _UNANNOUNCED
 
 
 def _one_a_slot(facts: Sequence[Proposal]) -> list[Proposal]:
@@ -74,8 +61,8 @@ def _as_swaps(sentence: Sentence, spots: Sequence[Spot]) -> list[Spot]:
             backward = other.chance_of("end", "was") * one.chance_of("is", "new")
             old, new = (m, n) if backward > max(forward, 0.1) else (n, m)  # People tell things in order.
             chance = max(one.chance, other.chance)
-            settled[old] = replace(spots[old], status="end", statuses={"end": 1.0}, chance=chance)
-            settled[new] = replace(spots[new], status="new", statuses={"new": 1.0}, chance=chance)
+            settled[old] = replace(spots[old], status="end", statuses={"end": 1.0}, chance=chance, suited=1.0)
+            settled[new] = replace(spots[new], status="new", statuses={"new": 1.0}, chance=chance, suited=1.0)
     return settled
 
 
@@ -93,6 +80,8 @@ def _may_be_a_swap(sentence: Sentence, one: Spot, other: Spot) -> bool:
     if (one.slot, one.subject, one.label) != (other.slot, other.subject, other.label):
         return False
     if (relation and relation.kind == "set") or min(one.chance, other.chance) < _LEAST_OF_A_PAIR:
+        return False
+    if one.value[0] == 0 and one.chance < _SURE_STATUS:  # Any first word looks like a name.
         return False
     pair = one, other
     between = {token.word for token in sentence.tokens if one.value[1] <= token.start < other.value[0]}

@@ -53,6 +53,8 @@ class Spot:
     chance: float
     """That a value of this slot begins there."""
     statuses: dict[Status, float]
+    suited: float = 1.0
+    """The same chance by the lexicon alone."""
 
     def chance_of(self, *statuses: Status) -> float:
         return sum(self.statuses.get(status, 0.0) for status in statuses)
@@ -112,7 +114,7 @@ class Spotter:
         chances = np.clip([spot.chance, self._lexicon.chances(found)[SLOTS.index(spot.slot)]], 1e-4, 0.995)
         *weights, bias = _OPEN_BLEND if spot.slot == "other" else _BLEND
         odds = np.log(chances / (1 - chances)) @ weights + bias
-        return replace(spot, chance=float(1 / (1 + np.exp(-odds))))
+        return replace(spot, chance=float(1 / (1 + np.exp(-odds))), suited=float(chances[1]))
 
     def _decode(self, words: Words, scores: Floats) -> Iterator[Spot]:
         opens, slots, statuses, queries, keys = np.split(scores, np.cumsum(WIDTHS)[:-1], axis=1)

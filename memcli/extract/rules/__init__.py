@@ -82,6 +82,8 @@ def _read_clause(s: Statement) -> list[Proposal]:
 def _transition(s: Statement) -> list[Proposal]:
     clause = s.clause
     under_way = clause.progressive and "done" not in clause.phases
+    if clause.negated and s.subject and s.subject.kind in ("person", "named") and not _is_familiar(s):
+        return []
     if under_way or not (clause.tense != "present" or clause.passive or s.verb == "bring"):
         return []
     return _first(s, (endings.did_not_give_up,) if clause.negated else _TRANSITIONS)

@@ -33,7 +33,8 @@ def is_adjective(s: Statement) -> Proposals:
     words = [s.clause.main.word, *(token.word for token in s.clause.rest[:4])]
     for phrase, relation in _ADJECTIVES.items():
         adjective, preposition = phrase.split()
-        if adjective in words[:3] and preposition in words:
+        is_over = s.clause.tense == "past" and s.clause.group[0].word != "got" and adjective != "diagnosed"
+        if adjective in words[:3] and preposition in words and not is_over:
             inside = s.object.words.index(preposition) + 1 if preposition in s.object.words else 0
             value = Phrase(s.object.tokens[inside:]) if inside else s.after(preposition)
             yield from (

@@ -88,6 +88,9 @@ def exchange(s: Statement, new: Phrase, old: Phrase) -> Proposals:
         s.noun_sense(old) == "medicine" or (not sense and s.senses.could_be(new, "medicine"))
     ):
         sense = "medicine"
+    is_guess = not new.has_name and listed_noun(new.head) != sense
+    if (sense == "vehicle" and is_guess) or (sense == "job" and s.object and listed_noun(new.head) != "job"):
+        return  # "I replaced the bulb with a warmer one."
     relation = RELATION_OF_SENSE.get(sense) or RELATION_OF_SENSE.get(s.noun_sense(old))
     generic = not old.has_name and listed_noun(old.head) in DEVICES
     previous = None if old.is_vague or generic else old.bare.without(frozenset({"old"}))

@@ -25,7 +25,7 @@ def habit(s: Statement) -> Proposals:
         return
     value = s.words_after_verb()
     changed = s.effect in ("begins", "ends")
-    if not value and changed and s.verb not in ("go", "come", "work", "live"):
+    if not value and changed and s.verb not in ("go", "come", "work", "live", "use") and not clause.gap:
         yield s.propose(relations.PRACTISES, clause.main.word if clause.progressive else ing_form(s.verb))
         return
     fleeting = clause.progressive and clause.tense == "present"
@@ -73,7 +73,7 @@ def _event_value(s: Statement) -> Phrase | None:
     if s.implied_object:
         worth_keeping = (s.is_dated or s.sense == "acquire") and s.is_concrete(s.implied_object)
         return s.implied_object if worth_keeping else None
-    if s.verb == "have" and _SPELLS & set(s.object.words):
+    if s.verb == "have" and (_SPELLS & set(s.object.words) or s.object.first.endswith("ing")):
         return None
     if value := s.words_after_verb():
         return value if s.is_concrete(value) else None

@@ -63,6 +63,8 @@ def has(s: Statement) -> Proposals:
     if s.verb not in ("have", "own") or s.clause.progressive or not s.is_concrete(thing):
         return
     sense = s.noun_sense(thing)
+    if s.clause.negated and thing.first == "the":  # "I don't have the figure" is about the moment.
+        return
     if thing.first == "no":
         yield from [s.propose(relations.HAS, Phrase(thing.tokens[1:]))] if len(thing.tokens) < 4 else ()
     elif thing.head in ("job", "role", "position") and s.after("at", "with", "as"):

@@ -1,0 +1,127 @@
+"""What the grammar holds against a spotted value.
+
+Most sentences of a chat archive state nothing lasting, so the spotter's few errors would outnumber its finds.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memcli.extract.clauses import Clause
+from memcli.extract.english import OWN, word_set
+from memcli.extract.measures import find_measures
+from memcli.extract.phrases import Phrase
+from memcli.extract.reading import Sentence
+from memcli.extract.senses import listed_verb
+from memcli.extract.spot_facts import phrase_at
+
+if TYPE_CHECKING:
+    from memcli.models.spotter import Spot
+
+_OF_CHANGE = word_set("now since new longer anymore more instead finally days officially lately again")
+_CHANGING = ("move", "join", "start", "become", "change", "stop", "part", "replace")
+_FIGURATIVE = word_set("basically practically virtually")
+_NAMED = word_set(
+    "home employer office hosting school car phone laptop bank carrier broadband energy gym pharmacy member"
+)
+_PLACES = word_set("home employer member office")
+_ERRANDS = word_set("visit shop order purchase eat dine browse attend participate")
+_OF_CARE = word_set(
+    "doctor doc gp physician dentist dental therapist therapy counsellor counselor see seeing"
+)
+_SURE, _UNANNOUNCED, _LIKELY, _LEAST_SUITED = 0.92, 0.8, 0.7, 0.03
+_POSSESSIVE_REACH = 3
+
+
+def is_credible(sentence: Sentence, spot: Spot) -> bool:
+    value = phrase_at(sentence, spot.value)
+    if not value or not _is_asserted(sentence, spot, value):
+        return False
+    is_change = spot.status in ("new", "end")
+    if (
+        is_change
+        and not _announces_change(sentence)
+        and spot.chance * spot.chance_of(spot.status, "is") < _UNANNOUNCED
+    ):
+        return False
+    if spot.slot == "other":
+        if _before(sentence, value)[-2:] in (["for", "about"], ["for", "around"]):
+            return False  # How long something has gone on.
+        is_typed = value.is_date or any(token.date for token in value.tokens) or find_measures(value.tokens)
+        return bool(is_typed) or is_change or (value.has_name and spot.chance > _LIKELY - 0.05)
+    if _only_describes(sentence, value) or (sentence.words & _FIGURATIVE and not value.has_name):
+        return False
+    is_news = is_change and _announces_change(sentence)
+    if spot.slot == "habit":
+        is_a_verb = any(
+            clause.main is value.tokens[0] and clause.tense == "present" for clause in sentence.clauses
+        )
+        return (is_news or is_a_verb) and spot.chance > _UNANNOUNCED
+    if spot.slot in ("doctor", "dentist", "therapist") and not (is_news or sentence.words & _OF_CARE):
+        return False  # Not everyone called Dr is one's own.
+    could_be_a_name = value.has_name or sentence.text[0].islower()
+    if spot.slot in _NAMED and not could_be_a_name and spot.chance < _SURE:
+        return False
+    if is_news:
+        return spot.suited > _LEAST_SUITED / 4 or spot.chance > _SURE
+    return spot.chance > _SURE or (spot.chance > _LIKELY and spot.suited > _LEAST_SUITED)
+
+
+def _announces_change(sentence: Sentence) -> bool:
+    return (
+        bool(sentence.words & _OF_CHANGE)
+        or any(token.date for token in sentence.tokens)
+        or any(_sense(clause) in _CHANGING for clause in sentence.clauses)
+    )
+
+
+def _sense(clause: Clause) -> str | None:
+    particle = clause.rest[0].word if clause.rest else ""
+    return listed_verb(f"{clause.verb} {particle}") or listed_verb(clause.verb)
+
+
+def _is_asserted(sentence: Sentence, spot: Spot, value: Phrase) -> bool:
+    """A question, a wish or an errand states nothing but what it calls "my"."""
+    clause = next((each for each in sentence.clauses if value.tokens[0] in each.tokens), None)
+    if clause is None:
+        return True
+    if "act as" in sentence.text.lower():
+        return False
+    is_errand = spot.slot in _PLACES and _runs_an_errand(clause, value)
+    is_request = not clause.subject and "?" not in sentence.words  # Or a jotting that leaves out "I".
+    is_done = clause.tense == "past" and clause.mood != "supposed" and any(t.date for t in clause.rest)
+    if not is_errand and (clause.mood == "stated" or is_done or (clause.mood == "asked" and is_request)):
+        return True
+    return any(_is_own(sentence, phrase) for phrase in (value, phrase_at(sentence, spot.label)) if phrase)
+
+
+def _runs_an_errand(clause: Clause, value: Phrase) -> bool:
+    """ "I went to the bakery", "I got it from them"."""
+    before = [
+        token.word for token in clause.rest if token.start < value.tokens[0].start and token.tag != "DT"
+    ]
+    is_trip = clause.tense == "past" and clause.verb in ("go", "get") and before in (["to"], ["it", "from"])
+    return is_trip or clause.verb in _ERRANDS
+
+
+def _before(sentence: Sentence, value: Phrase) -> list[str]:
+    return [token.word for token in sentence.tokens if token.start < value.tokens[0].start]
+
+
+def _is_own(sentence: Sentence, phrase: Phrase) -> bool:
+    start = sentence.tokens.index(phrase.tokens[0])
+    for token in reversed(sentence.tokens[max(start - _POSSESSIVE_REACH, 0) : start + 1]):
+        if token.word in OWN or token.tag == "POS":
+            return True
+        if token.tag in ("IN", "TO", ".") or token.is_finite:
+            break
+    return False
+
+
+def _only_describes(sentence: Sentence, value: Phrase) -> bool:
+    """As "vegan" does in "a vegan cookbook"."""
+    later = sentence.tokens[sentence.tokens.index(value.tokens[-1]) + 1 :]
+    between = ("JJ", "VBG", "CD") if _is_own(sentence, value) else ()
+    head = next((token for token in later if token.tag not in between), None)
+    is_sum = not value.has_name and find_measures(value.tokens)
+    return bool(head and head.is_noun and not head.date and not is_sum)
