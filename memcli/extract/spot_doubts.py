@@ -18,7 +18,9 @@ from memcli.extract.spot_facts import phrase_at
 if TYPE_CHECKING:
     from memcli.models.spotter import Spot
 
-_OF_CHANGE = word_set("now since new longer anymore more instead finally days officially lately again")
+_OF_CHANGE = word_set(
+    "now since new longer anymore more instead finally days officially lately recently again"
+)
 _CHANGING = ("move", "join", "start", "become", "change", "stop", "part", "replace")
 _FIGURATIVE = word_set("basically practically virtually")
 _NAMED = word_set(

@@ -65,7 +65,7 @@ SURE_CHANGE = 0.75
 
 
 def proposal_of(sentence: Sentence, spot: Spot, people: People) -> Proposal | None:
-    value = phrase_at(sentence, spot.value)
+    value = _with_whole_duration(sentence, phrase_at(sentence, spot.value))
     subject = _subject(sentence, spot, people)
     if (
         spot.chance < _LEAST_CHANCE
@@ -110,6 +110,12 @@ def phrase_at(sentence: Sentence, span: Span | None) -> Phrase:
     ):
         end -= 1
     return Phrase.of(tokens[start:end])
+
+
+def _with_whole_duration(sentence: Sentence, value: Phrase) -> Phrase:
+    """The spotter may stop at the "2 hours" of "2 hours and 10 minutes"."""
+    durations = (each.phrase for each in find_measures(sentence.tokens) if each.type == "duration")
+    return next((each for each in durations if value and set(value.tokens) < set(each.tokens)), value)
 
 
 def _belong_together(token: Token, following: Token) -> bool:
@@ -177,7 +183,8 @@ def _attribute(sentence: Sentence, spot: Spot, value: Phrase, value_type: str) -
         return relation.name, relation.kind
     if spot.slot not in ("other", "dose"):
         return _ATTRIBUTES.get(spot.slot, spot.slot), "state"
-    tokens = phrase_at(sentence, spot.label).tokens
+    named = phrase_at(sentence, spot.label)
+    tokens = named.core.tokens if len(named.tokens) > _LONGEST_LABEL else named.tokens
     label = attribute_words([each for each in tokens if each.word not in ARTICLES | OWN])
     is_garbled = len(tokens) > _LONGEST_LABEL or any(token.tag in ("PRP", ".") for token in tokens)
     if is_garbled or (not stems(label) - stems(value.text) and value_type != "count"):
