@@ -14,7 +14,7 @@ from memcli.answer.quantities import Quantity, figure, find_quantities
 from memcli.answer.spans import read
 from memcli.answer.statements import Statement
 from memcli.answer.wording import bullets, dated, refusal
-from memcli.extract.english import FIRST_PERSON, word_set
+from memcli.extract.english import FIRST_PERSON, singular, word_set
 from memcli.records import Answer
 from memcli.terms import terms
 
@@ -121,6 +121,9 @@ def _size(inquiry: Inquiry, occurrence: Occurrence) -> float:
     statement = occurrence.statement
     if number := next((each for each in statement.quantities if _counts_them(inquiry, each)), None):
         return number.value
+    one = singular(inquiry.plan.sought.rpartition(" ")[2])
+    if occurrence.is_own and any(token.word == one for token in statement.tokens):
+        return 1
     label = occurrence.label.replace("’", "'")
     items = [item.lower().split() for item in _LISTED.split(label)]
     are_things = all(

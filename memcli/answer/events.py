@@ -207,7 +207,9 @@ def _contenders(
 def _datings(plan: Plan, statement: Statement) -> Iterator[Event]:
     """Each way to date it: by its own words, by a neighbour's, or by the day on which it was said."""
     places = statement.places_of(plan.words)
-    for phrase in statement.event_dates:
+    # In "the Easter concert on 3 April", the holiday is part of the event's name.
+    unasked = [phrase for phrase in statement.event_dates if phrase.text.lower() not in plan.core.lower()]
+    for phrase in unasked or statement.event_dates:
         distance = min((abs(phrase.start - place) for place in places), default=60)
         same_clause = any(statement.clause_at(place) is statement.clause_at(phrase.start) for place in places)
         features = {"own date": 1.0, "distance": min(distance, 150) / 100, "same clause": float(same_clause)}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memcli.answer import slots
 from memcli.answer.candidates import Candidate
 from memcli.answer.inquiry import Inquiry
 from memcli.answer.known import objection
+from memcli.answer.quantities import Quantity, find_quantities
 from memcli.answer.spans import read
 from memcli.answer.statements import Passage
 from memcli.answer.successors import successors, value_of
@@ -36,7 +38,34 @@ def fact(inquiry: Inquiry) -> Answer:
 
 
 def from_history(inquiry: Inquiry, history: Sequence[Value]) -> Answer | None:
-    return choose(inquiry, [*history, *successors(inquiry, history[-1])]) if history else None
+    if not history:
+        return None
+    values = [*history, *successors(inquiry, history[-1])]
+    return choose(
+        inquiry, _of_what_is_counted(inquiry.plan, values) if inquiry.plan.kind == "count" else values
+    )
+
+
+def _of_what_is_counted(plan: Plan, values: Sequence[Value]) -> list[Value]:
+    """A slot may hold "9 books" where the sentence goes on "…, 4 of them crime novels", or "300 pages"."""
+    asked = frozenset(term for word in plan.words if word.part != "verb" for term in word.terms)
+
+    def fit(quantity: Quantity | None) -> int:
+        return len(asked.intersection(terms(" ".join(quantity.nouns)))) if quantity else 0
+
+    kept = []
+    for value in values:
+        best = max((q for q in find_quantities(value.source.text) if q.is_count), key=fit, default=None)
+        if best and value.quantity and value.quantity.nouns and fit(best) > fit(value.quantity):
+            value = replace(value, text=f"{best.text} {' '.join(best.nouns)}", fact=None)
+        kept.append(value)
+    if not any(fit(value.quantity) for value in kept):
+        return kept
+    return [v for v in kept if not (v.quantity and v.quantity.nouns) or fit(v.quantity) or _names(v, asked)]
+
+
+def _names(value: Value, asked: frozenset[str]) -> bool:
+    return not asked.isdisjoint(terms(value.source.text))
 
 
 def from_spans(inquiry: Inquiry, candidates: Sequence[Candidate]) -> Answer:

@@ -10,6 +10,7 @@ from memcli.answer.inquiry import Inquiry, is_among
 from memcli.answer.known import implied_terms
 from memcli.answer.scorer import Features, Judgement, score
 from memcli.answer.statements import Passage, Statement
+from memcli.extract.english import TITLES
 from memcli.recall.plan import Plan
 from memcli.recall.words import Part, Word
 from memcli.terms import terms
@@ -30,7 +31,9 @@ def is_supported(inquiry: Inquiry, scorer: str, features: Features) -> bool:
 def is_ruled_out(inquiry: Inquiry, plan: Plan, statement: Statement) -> bool:
     """What no score should outweigh. A long question may name things that only lead up to its point."""
     passage = statement.passage
-    names = [word for word in plan.words if word.part == "name"]
+    names = [
+        word for word in plan.words if word.part == "name" and word.text.lower().rstrip(".") not in TITLES
+    ]
     aliases = terms(
         " ".join(alias for entity in plan.entities for alias in entity.aliases if alias.istitle())
     )
