@@ -2,7 +2,8 @@
 
     python -m benchmarks.scale DATA [--sizes 200 2000 8000]
 
-The import time of a size is the sum of the imports that led to it. The vault is kept.
+The import time of a size is the sum of the imports that led to it. The same questions are asked, and the same
+single sessions added and undone, at each size. The vault is kept.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.datasets import Session, longmemeval
-from benchmarks.processes import MEM, measure, typical
+from benchmarks.processes import MEM, Cost, measure, typical
 from benchmarks.vaults import work_dir, write_sessions
 from memcli.cache import cache_dir
 from memcli.models import Models
@@ -47,17 +48,21 @@ def main() -> None:
         for case in itertools.islice(longmemeval(arguments.data, "oracle"), 0, None, 28)
     ]
     sessions = distinct_sessions(arguments.data)
+    singles = list(itertools.islice(sessions, _REPEATS))
+
+    def add_and_undo(single: Session) -> Cost:
+        cost = measure([*mem, "add", write_sessions(source, [single])])
+        measure([*mem, "undo"])
+        return cost
+
     held, seconds, cpu_seconds = 0, 0.0, 0.0
     print("conversations  import s (CPU)  peak MB   ask s (CPU)  peak MB   add one s (CPU)  longest page kB")
     for size in arguments.sizes:
-        singles, batch = (
-            list(itertools.islice(sessions, _REPEATS)),
-            list(itertools.islice(sessions, size - held)),
-        )
+        batch = list(itertools.islice(sessions, size - held))
         bulk = measure([*mem, "add", write_sessions(source, batch)])
         held, seconds, cpu_seconds = held + len(batch), seconds + bulk.seconds, cpu_seconds + bulk.cpu_seconds
         ask = typical([measure([*mem, "ask", question]) for question in questions])
-        one = typical([measure([*mem, "add", write_sessions(source, [single])]) for single in singles])
+        one = typical([add_and_undo(single) for single in singles])
         pages = (page for kind in ("entities", "timeline", "spaces") for page in (vault / kind).rglob("*.md"))
         longest = max(page.stat().st_size for page in pages)
         print(

@@ -77,10 +77,12 @@ class Wording:
             for entity in map(self._entity, fact.names)
             if entity and entity.page
             for name in (*entity.aliases, entity.name)
-            if name and fits_label(name)
+            if name and name.lower() in value.lower() and fits_label(name)
         }
         if not pages:
             return escape_field(value)
+        if value.lower() in pages:  # The usual case, spared the compiling of a pattern.
+            return link_by_name(pages[value.lower()], value)
         names = "|".join(map(re.escape, sorted(pages, key=lambda name: (-len(name), name))))
         pieces = re.split(rf"(?<![\w!])({names})(?!\w)", value, flags=re.I)
         return "".join(
