@@ -55,7 +55,7 @@ def _sense_of(role: Phrase, name: Phrase, senses: Senses) -> str:
     if is_guess and role.is_own and role.head.endswith(_AGENT_ENDINGS):
         is_person = name.tokens[0].entity == "person" and len(name.tokens) > 1
         return "job" if is_person or senses.noun(Phrase(name.tokens[:1])) == "given-name" else sense
-    return sense
+    return "thing" if sense == "pet" and not is_creature(role, sense) else sense
 
 
 def _role_before(tokens: Sequence[Token], start: int, end: int) -> Phrase:

@@ -8,11 +8,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memcli.extract.clauses import Clause
-from memcli.extract.english import OWN, word_set
+from memcli.extract.english import OF_CARS, OWN, word_set
 from memcli.extract.measures import find_measures
 from memcli.extract.phrases import Phrase
 from memcli.extract.reading import Sentence
-from memcli.extract.senses import listed_verb
+from memcli.extract.senses import listed_noun, listed_verb
 from memcli.extract.spot_facts import phrase_at
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _NAMED = word_set(
     "home employer office hosting school car phone laptop bank carrier broadband energy gym pharmacy member"
 )
 _PLACES = word_set("home employer member office")
-_ERRANDS = word_set("visit shop order purchase eat dine browse attend participate")
+_ERRANDS = word_set("visit shop order purchase eat dine browse stay attend participate")
 _OF_CARE = word_set(
     "doctor doc gp physician dentist dental therapist therapy counsellor counselor see seeing"
 )
@@ -37,7 +37,7 @@ _POSSESSIVE_REACH = 3
 
 def is_credible(sentence: Sentence, spot: Spot) -> bool:
     value = phrase_at(sentence, spot.value)
-    if not value or not _is_asserted(sentence, spot, value):
+    if not value or value.words == [spot.slot] or not _is_asserted(sentence, spot, value):
         return False
     is_change = spot.status in ("new", "end")
     if (
@@ -50,7 +50,14 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
         if _before(sentence, value)[-2:] in (["for", "about"], ["for", "around"]):
             return False  # How long something has gone on.
         is_typed = value.is_date or any(token.date for token in value.tokens) or find_measures(value.tokens)
-        return bool(is_typed) or is_change or (value.has_name and spot.chance > _LIKELY - 0.05)
+        if value.words[-1] in ("once", "twice", "times"):
+            return False  # With no verb, the label does not say what was done so often.
+        if _before(sentence, value)[-1:] in (["it"], ["them"]) and not is_change:
+            return False
+        is_swapped = spot.suited == 1
+        return (
+            bool(is_typed) or is_swapped or (value.has_name and (is_change or spot.chance > _LIKELY - 0.05))
+        )
     if _only_describes(sentence, value) or (sentence.words & _FIGURATIVE and not value.has_name):
         return False
     is_news = is_change and _announces_change(sentence)
@@ -61,8 +68,12 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
         return (is_news or is_a_verb) and spot.chance > _UNANNOUNCED
     if spot.slot in ("doctor", "dentist", "therapist") and not (is_news or sentence.words & _OF_CARE):
         return False  # Not everyone called Dr is one's own.
+    if spot.slot == "car" and not (
+        spot.chance > _SURE or listed_noun(value.first) or sentence.words & OF_CARS
+    ):
+        return False
     could_be_a_name = value.has_name or sentence.text[0].islower()
-    if spot.slot in _NAMED and not could_be_a_name and spot.chance < _SURE:
+    if spot.slot in _NAMED and not could_be_a_name and (spot.chance < _SURE or len(value.tokens) > 2):
         return False
     if is_news:
         return spot.suited > _LEAST_SUITED / 4 or spot.chance > _SURE
@@ -87,14 +98,19 @@ def _is_asserted(sentence: Sentence, spot: Spot, value: Phrase) -> bool:
     clause = next((each for each in sentence.clauses if value.tokens[0] in each.tokens), None)
     if clause is None:
         return True
-    if "act as" in sentence.text.lower():
+    describes_a_thing = spot.slot == "job" and clause.source.subject.first in ("it", "they", "that", "this")
+    if describes_a_thing or "act as" in sentence.text.lower():
         return False
     is_errand = spot.slot in _PLACES and _runs_an_errand(clause, value)
     is_request = not clause.subject and "?" not in sentence.words  # Or a jotting that leaves out "I".
     is_done = clause.tense == "past" and clause.mood != "supposed" and any(t.date for t in clause.rest)
+    is_errand |= (
+        spot.slot in _NAMED and spot.status == "is" and clause.tense == "past" and bool(clause.subject)
+    )
     if not is_errand and (clause.mood == "stated" or is_done or (clause.mood == "asked" and is_request)):
         return True
-    return any(_is_own(sentence, phrase) for phrase in (value, phrase_at(sentence, spot.label)) if phrase)
+    owned = phrase_at(sentence, spot.label) if spot.slot == "other" else value
+    return bool(owned) and _is_own(sentence, owned)
 
 
 def _runs_an_errand(clause: Clause, value: Phrase) -> bool:
@@ -103,7 +119,13 @@ def _runs_an_errand(clause: Clause, value: Phrase) -> bool:
         token.word for token in clause.rest if token.start < value.tokens[0].start and token.tag != "DT"
     ]
     is_trip = clause.tense == "past" and clause.verb in ("go", "get") and before in (["to"], ["it", "from"])
-    return is_trip or clause.verb in _ERRANDS
+    is_a_call = clause.verb in ("stop", "drop", "pop", "swing") and before[:1] in (
+        ["by"],
+        ["at"],
+        ["in"],
+        ["into"],
+    )
+    return is_trip or is_a_call or clause.verb in _ERRANDS or clause.opener in ("while", "when", "whenever")
 
 
 def _before(sentence: Sentence, value: Phrase) -> list[str]:

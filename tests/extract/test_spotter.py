@@ -28,6 +28,12 @@ def test_it_reads_what_no_rule_foresaw(facts, sentence, fact):
     [
         "I keep daydreaming about a life in Lisbon.",
         "If the offer from Brindle Labs comes through, I'd be on £52,000.",
+        "On Tuesday I stopped by Brindle Foods on my way back from work.",
+        "So, I went to Brindle Foods last Sunday.",
+        "Can you find piano teachers in my area?",
+        "I want you to act as a tax adviser.",
+        "I borrowed a vegan cookbook.",
+        "I was previously married to Imran Shah.",
         "Rumour has it our team is being shipped off to Swindon.",
     ],
 )

@@ -134,7 +134,8 @@ def _is_familiar(s: Statement) -> bool:
         return last == ["i"] or s.is_dated or s.is_personal(0.07 if last else 0.0)
     if s.verb in happenings.MILESTONES:
         return True
-    return (s.people.confides and len(s.subject.phrase.tokens) == 1) or s.is_personal(-0.03)
+    is_first_name = len(s.subject.phrase.tokens) == 1 and s.clause.source.subject.first != "the"
+    return (s.people.confides and is_first_name) or s.is_personal(-0.03)
 
 
 def _is_human(s: Statement, name: Phrase) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memcli.extract import relations
 from memcli.extract.appositions import Apposition
-from memcli.extract.english import FIRST_PERSON, OWN, singular, word_set
+from memcli.extract.english import FIRST_PERSON, OF_CARS, OWN, singular, word_set
 from memcli.extract.people import People
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.reading import Sentence
@@ -129,7 +129,10 @@ def _device_or_count(s: Statement, thing: Phrase) -> Proposals:
     model = thing.name
     if model and (len(model.tokens) > 1 or "new" in thing.words):
         is_role = any(model.tokens[0] in other.tokens for other in s.people.appositions)
-        if not is_role and (sense := s.noun_sense(model)) in DEVICES:
+        sense = s.noun_sense(model)
+        # Guitars and bicycles are named like cars.
+        is_doubtful = sense == "vehicle" and not listed_noun(model.first) and not s.sentence.words & OF_CARS
+        if not is_role and not is_doubtful and sense in DEVICES:
             yield s.propose(RELATION_OF_SENSE[sense], model)
     elif (
         (measure := leading_measure(thing.bare))

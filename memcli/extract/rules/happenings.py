@@ -11,6 +11,7 @@ from memcli.extract.rules.statement import Proposals, Statement
 
 _ROUTINE = word_set("usually always often normally typically regularly generally every never")
 _LIGHT = word_set("be have do get make try")
+_TRANSITIVE = word_set("do make complete spend inherit find buy use see lend")
 MILESTONES = word_set("die graduate marry pass engage")
 _SPELLS = word_set("time fun blast day week weekend month year morning night summer winter")
 _AIMING = word_set("aim aims aiming determined")
@@ -22,6 +23,8 @@ def habit(s: Statement) -> Proposals:
     if not s.is_habitual or s.sense in ("talk", "amount", *TASTES) or clause.passive or s.verb in _LIGHT:
         return
     if not clause.subject and not clause.shares and clause.group[0].tag == "VBG":
+        return
+    if clause.negated and "begins" in clause.phases:
         return
     value = s.words_after_verb()
     changed = s.effect in ("begins", "ends")
@@ -75,9 +78,19 @@ def _event_value(s: Statement) -> Phrase | None:
         return s.implied_object if worth_keeping else None
     if s.verb == "have" and (_SPELLS & set(s.object.words) or s.object.first.endswith("ing")):
         return None
-    if value := s.words_after_verb():
-        return value if s.is_concrete(value) else None
-    lacks_object = s.verb in _LIGHT or s.sense in ("start", "acquire") or s.clause.opener in ("which", "that")
+    needs_object = s.verb in _TRANSITIVE or s.sense in TASTES or bool(s.clause.gap)
+    if value := s.words_after_verb():  # Without its object, "the one I liked at the fair" tells nothing.
+        return (
+            value
+            if s.is_concrete(value) and not (needs_object and not s.object and value.preposition)
+            else None
+        )
+    lacks_object = (
+        needs_object
+        or s.verb in _LIGHT
+        or s.sense in ("start", "acquire")
+        or s.clause.opener in ("which", "that")
+    )
     return value if s.verb in MILESTONES or (s.is_dated and not lacks_object) else None
 
 

@@ -36,6 +36,8 @@ def hinted(s: Statement) -> Proposals:
         possible = {hint for hint, (_, words) in _HINTS.items() if start and tokens[start - 1].word in words}
         hint = s.senses.hint(_with_placeholder(tokens[:start], tokens[end:])) if possible else None
         name = Phrase.of(tokens[start:end])
+        if s.verb == "go" and start and tokens[start - 1].word == "to" and tokens[start - 2] is clause.main:
+            continue  # A trip, unless it says more than "I went to X".
         if hint in possible and _may_be(s, name, hint):
             effect: Effect = "ends" if hint == "ex-job" else "begins" if clause.tense == "past" else "holds"
             yield s.propose(_HINTS[hint][0], name, subject=subject, effect=effect)

@@ -24,7 +24,10 @@ def measured(s: Statement) -> Proposals:
         if adds and _is_central(s, measure) and not _is_passing(s, measure):
             seen.add(measure.type)
             value_type = "count" if measure.type == "number" and not measure.of else value_type_of(measure)
-            yield s.propose(_attribute(s, measure), measure.text, value_type=value_type)
+            attribute = _attribute(s, measure)
+            # "I feed it daily" says nothing unless "it" is known.
+            if " " in attribute or s.clause.rest[0].word not in ("it", "them"):
+                yield s.propose(attribute, measure.text, value_type=value_type)
 
 
 def _tells_how_things_stand(s: Statement) -> bool:
