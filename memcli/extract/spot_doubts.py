@@ -72,6 +72,8 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
         spot.chance > _SURE or listed_noun(value.first) or sentence.words & OF_CARS
     ):
         return False
+    if spot.slot == "commute" and value.has_name and spot.chance < _SURE:
+        return False
     could_be_a_name = value.has_name or sentence.text[0].islower()
     if spot.slot in _NAMED and not could_be_a_name and (spot.chance < _SURE or len(value.tokens) > 2):
         return False
@@ -99,7 +101,8 @@ def _is_asserted(sentence: Sentence, spot: Spot, value: Phrase) -> bool:
     if clause is None:
         return True
     describes_a_thing = spot.slot == "job" and clause.source.subject.first in ("it", "they", "that", "this")
-    if describes_a_thing or "act as" in sentence.text.lower():
+    names_a_seller = clause.verb in ("buy", "get", "order") and _before(sentence, value)[-1:] == ["from"]
+    if (names_a_seller and clause.tense == "past") or describes_a_thing or "act as" in sentence.text.lower():
         return False
     is_errand = spot.slot in _PLACES and _runs_an_errand(clause, value)
     is_request = not clause.subject and "?" not in sentence.words  # Or a jotting that leaves out "I".

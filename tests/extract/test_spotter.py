@@ -30,6 +30,7 @@ def test_it_reads_what_no_rule_foresaw(facts, sentence, fact):
         "If the offer from Brindle Labs comes through, I'd be on £52,000.",
         "On Tuesday I stopped by Brindle Foods on my way back from work.",
         "So, I went to Brindle Foods last Sunday.",
+        "It is a kettle, which I bought on February 10th from Brindle Foods.",
         "Can you find piano teachers in my area?",
         "I want you to act as a tax adviser.",
         "I borrowed a vegan cookbook.",
