@@ -51,7 +51,10 @@ REPORTS_TO = Relation("reports to", "state", "person", "Work", "report to", "man
 STUDIES_AT = Relation("studies at", "state", "organisation", "Learning", "study at", "student at, school")
 STUDIES = Relation("studies", "set", None, "Learning", "study", "studying, learning, learns, majors in")
 DRIVES = Relation("drives", "state", "thing", "Home", "drive", "car, vehicle, driving, owns car, has car")
-BANKS_WITH = Relation("banks with", "state", "organisation", "Money", "bank with", "bank, banks at")
+BANKS_WITH = Relation(
+    "banks with", "state", "organisation", "Money", "bank with",
+    "bank, banks at, bank account, current account, checking account",
+)  # fmt: skip
 PARTNER = Relation("is with", "state", "person", "Family", "are with", "dating, dates, going out with")
 MARRIED_TO = Relation("is married to", "state", "person", "Family", "are married to", "married, spouse")
 AGE = Relation("is aged", "state", None, None, "are aged", "age, years old")

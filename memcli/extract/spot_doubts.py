@@ -12,7 +12,7 @@ from memcli.extract.english import OF_CARS, OWN, word_set
 from memcli.extract.measures import find_measures
 from memcli.extract.phrases import Phrase
 from memcli.extract.reading import Sentence
-from memcli.extract.senses import listed_noun, listed_verb
+from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
 from memcli.extract.spot_facts import phrase_at
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _FIGURATIVE = word_set("basically practically virtually")
 _NAMED = word_set(
     "home employer office hosting school car phone laptop bank carrier broadband energy gym pharmacy member"
 )
+_PARTNERS = word_set("wife husband spouse partner boyfriend girlfriend fiance fiancee fiancé fiancée ex")
 _PLACES = word_set("home employer member office")
 _ERRANDS = word_set("visit shop order purchase eat dine browse stay attend participate")
 _OF_CARE = word_set(
@@ -39,6 +40,8 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
     value = phrase_at(sentence, spot.value)
     if not value or value.words == [spot.slot] or not _is_asserted(sentence, spot, value):
         return False
+    if spot.slot == "home" and spot.status == "new" and _before(sentence, value)[-1:] == ["from"]:
+        return False  # "Back from Oslo."
     is_change = spot.status in ("new", "end")
     if (
         is_change
@@ -73,6 +76,8 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
     ):
         return False
     if spot.slot == "commute" and value.has_name and spot.chance < _SURE:
+        return False
+    if spot.slot in ("spouse", "partner") and _has_another_role(sentence, value):
         return False
     could_be_a_name = value.has_name or sentence.text[0].islower()
     if spot.slot in _NAMED and not could_be_a_name and (spot.chance < _SURE or len(value.tokens) > 2):
@@ -129,6 +134,12 @@ def _runs_an_errand(clause: Clause, value: Phrase) -> bool:
         ["into"],
     )
     return is_trip or is_a_call or clause.verb in _ERRANDS or clause.opener in ("while", "when", "whenever")
+
+
+def _has_another_role(sentence: Sentence, name: Phrase) -> bool:
+    """ "My nephew Tom got married"."""
+    role = "".join(_before(sentence, name)[-1:])
+    return listed_noun(role) in PEOPLE and role not in _PARTNERS
 
 
 def _before(sentence: Sentence, value: Phrase) -> list[str]:

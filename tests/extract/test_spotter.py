@@ -31,6 +31,7 @@ def test_it_reads_what_no_rule_foresaw(facts, sentence, fact):
         "On Tuesday I stopped by Brindle Foods on my way back from work.",
         "So, I went to Brindle Foods last Sunday.",
         "It is a kettle, which I bought on February 10th from Brindle Foods.",
+        "I saw my nephew Tobias married yesterday.",
         "Can you find piano teachers in my area?",
         "I want you to act as a tax adviser.",
         "I borrowed a vegan cookbook.",
