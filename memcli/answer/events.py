@@ -276,7 +276,7 @@ def _of_days(plan: Plan, event: Event) -> dict[str, float]:
 def _as_corrected(inquiry: Inquiry, event: Event) -> Event:
     """A date that the user set for the fact of this sentence wins over the sentence's own."""
     hit = event.statement.hit
-    for fact in inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else ():
+    for fact in inquiry.facts_at(hit):
         if fact.confirmed and fact.dated and any(support.quote == hit.text for support in fact.supports):
             return Event(event.statement, Period(fact.date, fact.date, fact.precision))
     return event

@@ -12,7 +12,7 @@ from memcli.answer.draft import AskStages, Scope
 from memcli.answer.scorer import Judgement
 from memcli.answer.statements import Passage, Statement
 from memcli.answer.surroundings import Surroundings
-from memcli.graph import Graph
+from memcli.graph import Fact, Graph
 from memcli.index import Index
 from memcli.models import Models
 from memcli.recall.expand import expand, other_words
@@ -67,6 +67,7 @@ class Inquiry:
         self._surroundings = Surroundings(index, graph, scope)
         self._conversation_terms: dict[tuple[str, bool], frozenset[str]] = {}
         self._searches: dict[tuple[object, ...], list[Evidence]] = {}
+        self._facts: dict[tuple[str, str], list[Fact]] = {}
         self._weights: dict[Word, float] = {}
         self._relevance: dict[tuple[str, str], float] = {}
 
@@ -104,6 +105,13 @@ class Inquiry:
 
     def conversation(self, conversation_id: str) -> Conversation | None:
         return self._surroundings.conversation(conversation_id)
+
+    def facts_at(self, hit: Hit) -> list[Fact]:
+        """Those that its turn states or ends; none if the graph is turned off."""
+        key = (hit.conversation, hit.turn)
+        if key not in self._facts:
+            self._facts[key] = self.graph.facts_in(*key) if self.stages.graph else []
+        return self._facts[key]
 
     def time_of(self, hit: Hit) -> dt.datetime:
         """When it was said, to the minute where the source gives that."""

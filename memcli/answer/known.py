@@ -26,7 +26,7 @@ def wordings(attribute: str) -> list[str]:
 
 def facts_of(inquiry: Inquiry, hit: Hit) -> list[Fact]:
     """Those that the sentence states or ends."""
-    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else []
+    facts = inquiry.facts_at(hit)
     return [f for f in facts if any(each.quote == hit.text for each in (*f.supports, *f.closed_by))]
 
 

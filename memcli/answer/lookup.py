@@ -105,10 +105,11 @@ def supported_spans(inquiry: Inquiry, count: int = _READ) -> list[Candidate]:
 
 def _without_objection(inquiry: Inquiry, candidates: list[Candidate]) -> list[Candidate]:
     """If the best is known to be wrong, the next must differ from it, and please the reader."""
+    day_asked = day_meant(inquiry)
     while candidates:
         wrong = candidates[0]
         # A later value does no harm where it leads to the slot's history.
-        day = None if slots.by_span(inquiry, wrong) else day_meant(inquiry)
+        day = day_asked if day_asked and not slots.by_span(inquiry, wrong) else None
         if not (reason := objection(inquiry, wrong, day)):
             break
         inquiry.steps.append(f"“{wrong.text}” {reason}")

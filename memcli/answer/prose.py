@@ -71,7 +71,7 @@ def _in_the_area(inquiry: Inquiry) -> list[Fact]:
 
 def _is_outdated(inquiry: Inquiry, statement: Statement) -> bool:
     hit = statement.hit
-    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else []
+    facts = inquiry.facts_at(hit)
     stated = [fact for fact in facts if any(support.quote == hit.text for support in fact.supports)]
     return bool(stated) and all(fact.status in ("replaced", "ended") and fact.start_known for fact in stated)
 

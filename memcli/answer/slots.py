@@ -43,7 +43,7 @@ def by_question(inquiry: Inquiry) -> list[Value]:
 def by_span(inquiry: Inquiry, candidate: Candidate) -> list[Value]:
     """The history of the slot of which the reader's span is one value, if it has had others."""
     hit = candidate.statement.hit
-    for fact in inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else ():
+    for fact in inquiry.facts_at(hit):
         for value in map(content, (fact.value, fact.previous or "")):
             is_its_value = value and candidate.key and (value <= candidate.key or candidate.key <= value)
             is_anothers = (
@@ -58,7 +58,7 @@ def by_span(inquiry: Inquiry, candidate: Candidate) -> list[Value]:
 def begins_what_is_asked(inquiry: Inquiry, plan: Plan, hit: Hit) -> bool:
     """Whether the sentence begins a common state that the question's words name and no more: a bare "when
     did I move?" means house, and not a bank account."""
-    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph and plan.words else []
+    facts = inquiry.facts_at(hit) if plan.words else []
     return any(
         all(is_among(word, content(" ".join(wordings(fact.attribute)))) for word in plan.words)
         for fact in facts

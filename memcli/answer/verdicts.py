@@ -103,7 +103,7 @@ def _commits(inquiry: Inquiry, statement: Statement) -> bool:
 def _ending(inquiry: Inquiry, statement: Statement) -> list[Hit]:
     """The words that ended or replaced what the statement says of the question, if the graph knows any."""
     hit, words = statement.hit, inquiry.plan.words
-    facts = inquiry.graph.facts_in(hit.conversation, hit.turn) if inquiry.stages.graph else []
+    facts = inquiry.facts_at(hit)
     shares = {
         fact: inquiry.coverage(words, terms(f"{fact.subject} {fact.attribute} {fact.value}"))
         for fact in facts

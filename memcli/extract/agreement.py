@@ -54,9 +54,14 @@ def takes_for_granted(clause: Clause) -> bool:
     return stated or (clause.mood != "supposed" and bool(clause.words & _POSSESSING))
 
 
-def polarity_agrees(fact: Proposal, clause: Clause) -> bool:
+def verb_sense(clause: Clause) -> str | None:
+    """The listed sense of its verb, with the next word if the two are a phrasal verb."""
     particle = clause.rest[0].word if clause.rest else ""
-    sense = listed_verb(f"{clause.verb} {particle}") or listed_verb(clause.verb)
+    return listed_verb(f"{clause.verb} {particle}") or listed_verb(clause.verb)
+
+
+def polarity_agrees(fact: Proposal, clause: Clause) -> bool:
+    sense = verb_sense(clause)
     if fact.effect == "denies":
         return clause.negated
     if fact.effect == "ends":

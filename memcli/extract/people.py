@@ -9,7 +9,16 @@ from typing import Literal
 
 from memcli.extract.appositions import Apposition, find_appositions, is_creature
 from memcli.extract.clauses import Clause
-from memcli.extract.english import FEMALE, MALE, OWN, PET_NAMES, TITLES, is_common_word, word_set
+from memcli.extract.english import (
+    FEMALE,
+    FIRST_PERSON,
+    MALE,
+    OWN,
+    PET_NAMES,
+    TITLES,
+    is_common_word,
+    word_set,
+)
 from memcli.extract.phrases import Phrase, name_runs, noun_phrase_end, noun_phrase_start
 from memcli.extract.reading import Sentence
 from memcli.extract.senses import CREATURES, Senses, listed_noun
@@ -73,6 +82,11 @@ class People:
     @property
     def speaker(self) -> Referent:
         return Referent(self._sentence.speaker, "speaker")
+
+    @property
+    def is_personal_talk(self) -> bool:
+        """Whether those named here are likely in the speaker's life, and not in a plot or a puzzle."""
+        return self._sentence.is_intimate or self.confides or bool(self._sentence.words & FIRST_PERSON)
 
     def subject(self, clause: Clause) -> Referent | None:
         if clause.shares and clause.group[0].tag == "VBZ" and clause.source.subject.words in (["i"], ["we"]):

@@ -67,9 +67,8 @@ def _spots(sentences: Sequence[Sentence], models: Models) -> dict[Sentence, list
 
 def _is_familiar(sentence: Sentence, people: People, senses: Senses) -> bool:
     """The spotter sees one sentence, and cannot tell a colleague from someone in an essay or a puzzle."""
-    is_own = sentence.is_intimate or bool(sentence.words & FIRST_PERSON)
-    is_own |= any(token.date and token.date.relative for token in sentence.tokens)
-    return is_own or people.confides or senses.is_personal(sentence.text, 0.05)
+    is_recent = any(token.date and token.date.relative for token in sentence.tokens)
+    return people.is_personal_talk or is_recent or senses.is_personal(sentence.text, 0.05)
 
 
 def _verified(proposals: Sequence[Proposal], number: int, verifier: Verifier) -> list[Claim]:

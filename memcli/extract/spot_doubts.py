@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memcli.extract.agreement import verb_sense
 from memcli.extract.clauses import Clause
 from memcli.extract.english import OF_CARS, OWN, word_set
 from memcli.extract.measures import find_measures
 from memcli.extract.phrases import Phrase
 from memcli.extract.reading import Sentence
-from memcli.extract.senses import PEOPLE, listed_noun, listed_verb
+from memcli.extract.senses import PEOPLE, listed_noun
 from memcli.extract.spot_facts import phrase_at
 
 if TYPE_CHECKING:
@@ -40,64 +41,59 @@ def is_credible(sentence: Sentence, spot: Spot) -> bool:
     value = phrase_at(sentence, spot.value)
     if not value or value.words == [spot.slot] or not _is_asserted(sentence, spot, value):
         return False
-    if spot.slot == "home" and spot.status == "new" and _before(sentence, value)[-1:] == ["from"]:
-        return False  # "Back from Oslo."
     is_change = spot.status in ("new", "end")
-    if (
-        is_change
-        and not _announces_change(sentence)
-        and spot.chance * spot.chance_of(spot.status, "is") < _UNANNOUNCED
-    ):
+    is_news = is_change and _announces_change(sentence)
+    if is_change and not is_news and spot.chance * spot.chance_of(spot.status, "is") < _UNANNOUNCED:
         return False
     if spot.slot == "other":
-        if _before(sentence, value)[-2:] in (["for", "about"], ["for", "around"]):
-            return False  # How long something has gone on.
-        is_typed = value.is_date or any(token.date for token in value.tokens) or find_measures(value.tokens)
-        if value.words[-1] in ("once", "twice", "times"):
-            return False  # With no verb, the label does not say what was done so often.
-        if _before(sentence, value)[-1:] in (["it"], ["them"]) and not is_change:
-            return False
-        is_swapped = spot.suited == 1
-        return (
-            bool(is_typed) or is_swapped or (value.has_name and (is_change or spot.chance > _LIKELY - 0.05))
-        )
+        return _fills_an_open_slot(sentence, spot, value, is_change)
     if _only_describes(sentence, value) or (sentence.words & _FIGURATIVE and not value.has_name):
         return False
-    is_news = is_change and _announces_change(sentence)
     if spot.slot == "habit":
-        is_a_verb = any(
-            clause.main is value.tokens[0] and clause.tense == "present" for clause in sentence.clauses
-        )
+        is_a_verb = any(each.main is value.tokens[0] and each.tense == "present" for each in sentence.clauses)
         return (is_news or is_a_verb) and spot.chance > _UNANNOUNCED
-    if spot.slot in ("doctor", "dentist", "therapist") and not (is_news or sentence.words & _OF_CARE):
-        return False  # Not everyone called Dr is one's own.
-    if spot.slot == "car" and not (
-        spot.chance > _SURE or listed_noun(value.first) or sentence.words & OF_CARS
-    ):
+    if _misfits_its_slot(sentence, spot, value, is_news):
         return False
-    if spot.slot == "commute" and value.has_name and spot.chance < _SURE:
+    is_suited = spot.swapped or spot.suited > (_LEAST_SUITED / 4 if is_news else _LEAST_SUITED)
+    return spot.chance > _SURE or (is_suited and (is_news or spot.chance > _LIKELY))
+
+
+def _fills_an_open_slot(sentence: Sentence, spot: Spot, value: Phrase, is_change: bool) -> bool:
+    before = _before(sentence, value)
+    if before[-2:] in (["for", "about"], ["for", "around"]):
+        return False  # How long something has gone on.
+    if value.words[-1] in ("once", "twice", "times"):
+        return False  # With no verb, the label does not say what was done so often.
+    if before[-1:] in (["it"], ["them"]) and not is_change:
         return False
-    if spot.slot in ("spouse", "partner") and _has_another_role(sentence, value):
-        return False
+    is_typed = value.is_date or any(token.date for token in value.tokens) or find_measures(value.tokens)
+    return bool(is_typed) or spot.swapped or (value.has_name and (is_change or spot.chance > _LIKELY - 0.05))
+
+
+def _misfits_its_slot(sentence: Sentence, spot: Spot, value: Phrase, is_news: bool) -> bool:
     could_be_a_name = value.has_name or sentence.text[0].islower()
     if spot.slot in _NAMED and not could_be_a_name and (spot.chance < _SURE or len(value.tokens) > 2):
-        return False
-    if is_news:
-        return spot.suited > _LEAST_SUITED / 4 or spot.chance > _SURE
-    return spot.chance > _SURE or (spot.chance > _LIKELY and spot.suited > _LEAST_SUITED)
+        return True
+    match spot.slot:
+        case "home":  # "Back from Oslo."
+            return spot.status == "new" and _before(sentence, value)[-1:] == ["from"]
+        case "doctor" | "dentist" | "therapist":  # Not everyone called Dr is one's own.
+            return not (is_news or sentence.words & _OF_CARE)
+        case "car":
+            return not (spot.chance > _SURE or listed_noun(value.first) or sentence.words & OF_CARS)
+        case "commute":
+            return value.has_name and spot.chance < _SURE
+        case "spouse" | "partner":
+            return _has_another_role(sentence, value)
+    return False
 
 
 def _announces_change(sentence: Sentence) -> bool:
     return (
         bool(sentence.words & _OF_CHANGE)
         or any(token.date for token in sentence.tokens)
-        or any(_sense(clause) in _CHANGING for clause in sentence.clauses)
+        or any(verb_sense(clause) in _CHANGING for clause in sentence.clauses)
     )
-
-
-def _sense(clause: Clause) -> str | None:
-    particle = clause.rest[0].word if clause.rest else ""
-    return listed_verb(f"{clause.verb} {particle}") or listed_verb(clause.verb)
 
 
 def _is_asserted(sentence: Sentence, spot: Spot, value: Phrase) -> bool:

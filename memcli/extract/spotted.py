@@ -61,8 +61,12 @@ def _as_swaps(sentence: Sentence, spots: Sequence[Spot]) -> list[Spot]:
             backward = other.chance_of("end", "was") * one.chance_of("is", "new")
             old, new = (m, n) if backward > max(forward, 0.1) else (n, m)  # People tell things in order.
             chance = max(one.chance, other.chance)
-            settled[old] = replace(spots[old], status="end", statuses={"end": 1.0}, chance=chance, suited=1.0)
-            settled[new] = replace(spots[new], status="new", statuses={"new": 1.0}, chance=chance, suited=1.0)
+            settled[old] = replace(
+                spots[old], status="end", statuses={"end": 1.0}, chance=chance, swapped=True
+            )
+            settled[new] = replace(
+                spots[new], status="new", statuses={"new": 1.0}, chance=chance, swapped=True
+            )
     return settled
 
 

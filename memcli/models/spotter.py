@@ -55,6 +55,8 @@ class Spot:
     statuses: dict[Status, float]
     suited: float = 1.0
     """The same chance by the lexicon alone."""
+    swapped: bool = False
+    """It is the old or the new value of a pair, and the other bears it out."""
 
     def chance_of(self, *statuses: Status) -> float:
         return sum(self.statuses.get(status, 0.0) for status in statuses)

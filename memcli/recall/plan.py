@@ -190,18 +190,21 @@ def _is_a_name(plan: Plan) -> bool:
 
 def _asks_only_after_change(plan: Plan) -> bool:
     """Whatever its wording, if it speaks of change and of nothing else but a name or an area of life."""
-    named = " ".join([*plan.spaces, *(entity.name for entity in plan.entities)])
-    understood = frozenset(terms(f"{ABOUT_CHANGE} {named}"))
-    is_all = all(understood.issuperset(word.terms) for word in plan.words)
+    is_all = _speaks_only_of(plan, [*plan.spaces, *(entity.name for entity in plan.entities)])
     return is_all and plan.expects in ("thing", "manner") and bool(_OF_CHANGE.search(plan.core))
 
 
 def _asks_after_an_area(plan: Plan) -> bool:
     """As "how has my health been?" does."""
-    understood = frozenset(terms(f"{ABOUT_CHANGE} {' '.join(plan.spaces)}"))
-    is_all = all(understood.issuperset(word.terms) for word in plan.words)
+    is_all = _speaks_only_of(plan, plan.spaces)
     asks_the_way = re.search(r"(?i)\bhow (?:do|can|should) (?:i|we)\b", plan.core)
     return bool(plan.spaces) and is_all and plan.expects == "manner" and not asks_the_way
+
+
+def _speaks_only_of(plan: Plan, names: Sequence[str]) -> bool:
+    """Whether each of its words is about change or is part of one of the names."""
+    understood = frozenset(terms(" ".join([ABOUT_CHANGE, *names])))
+    return all(understood.issuperset(word.terms) for word in plan.words)
 
 
 def _words_in(

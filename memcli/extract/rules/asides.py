@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memcli.extract import relations
 from memcli.extract.appositions import Apposition
-from memcli.extract.english import FIRST_PERSON, OF_CARS, OWN, singular, word_set
+from memcli.extract.english import OF_CARS, OWN, singular, word_set
 from memcli.extract.people import People
 from memcli.extract.phrases import Phrase, noun_phrase_end
 from memcli.extract.reading import Sentence
@@ -59,8 +59,7 @@ def _role(s: Statement, apposition: Apposition) -> Proposals:
     owner, title = s.people.owner(role)[0], s.people.role_name(role)
     if not owner or not title or _NOT_NOW & set(role.words):
         return
-    is_confided = s.sentence.is_intimate or s.people.confides or s.sentence.words & FIRST_PERSON
-    if owner.kind != "speaker" and not is_confided:  # A character's brother, in a plot or an essay.
+    if owner.kind != "speaker" and not s.people.is_personal_talk:
         return
     indefinite = role.first in ("a", "an") or role.tokens[0].tag == "CD"
     possessed = role.tokens[0].tag == "PRP$" or role.has_name
