@@ -22,7 +22,6 @@ _CLOCK = re.compile(r"\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b", re.IGNORECASE)
 _STOPWATCH = re.compile(r"(?<![\d:])(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)(?![\d:])")
 _REPEATS = re.compile(r"\b(?:(twice)|thrice)\b", re.IGNORECASE)
 _PERCENT = re.compile(r" ?(?:%|per ?cent\b)")
-_RACE = re.compile(r"\d{1,3}[Kk] (?:\w+ )?(?:run|race|walk|ride|time|train)")
 _FOLLOWING = re.compile(
     r"(?:[ -]of (?:the|my|our|her|his|their|those|these)\b|[ -]of\b)?((?:[ -]?[^\W\d][\w&'’]*){1,4})"
 )
@@ -131,5 +130,4 @@ def _counted(text: str, number: Number) -> Quantity:
     if text.startswith(" of us", end):
         nouns = ["people"]
     unit = number.currency or "".join(terms(" ".join(nouns))[:1])
-    describes = text[end : end + 1] == "-" or _RACE.match(text, start) is not None
-    return Quantity(start, end, number.text, number.value, unit, tuple(nouns), describes)
+    return Quantity(start, end, number.text, number.value, unit, tuple(nouns), text[end : end + 1] == "-")

@@ -24,9 +24,6 @@ from memcli.terms import FUNCTION_WORDS, terms
 
 _PEOPLE = {"he", "she", *FEMALE, *MALE}
 
-# "I hope to beat my record of 40" wishes nothing about the 40.
-_TAKEN_FOR_GRANTED = re.compile(r"\b(?:[Mm]y|[Oo]ur) (?!goal|target|dream|aim)(?:[\w-]+ ){1,3}of \W?$")
-
 
 @dataclass(frozen=True, slots=True)
 class Retraction:
@@ -174,8 +171,6 @@ class Statement:
 
     def is_unreal_at(self, offset: int) -> bool:
         """Whether the words at `offset` are only planned, wished for, supposed or asked about."""
-        if _TAKEN_FOR_GRANTED.search(self.text[:offset]):
-            return False
         clause = self.clause_at(offset)
         return clause.mood != "stated" if clause else self.is_question
 

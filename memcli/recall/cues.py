@@ -18,7 +18,7 @@ _STAND_IN_WEIGHT = 0.5
 _SHORTEST_QUESTION = 4
 _FRAMING = (
     "total number amount times order sequence first last earliest latest currently recently ago previous "
-    "mention remind remember recall wonder conversation chat discuss kind type event thing item"
+    "mention remind remember recall wonder conversation chat discuss kind type"
 )
 _ASKS_FOR_A_REPLY = re.compile(
     r"\b(?:assistant|chatgpt|claude|gemini|did you|you (?:\w+ )?(?:\w+ed|said|told|gave|wrote|made)|"

@@ -30,10 +30,6 @@ _SORTS = {
     "dog": _DOGS,
     "cat": _CATS,
     "pet": f"{_DOGS} {_CATS} rabbit hamster parrot turtle tortoise goldfish snake",
-    "attend": "attended went participate back",
-    "receive": "got given arrived",
-    "meet": "met catch caught",
-    "complete": "finish graduate",
     "medication": "medicine meds tablet pill prescription mg",
 }
 
